@@ -2,6 +2,7 @@
 
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/InstrTypes.h>
 
 using namespace llvm;
 
@@ -26,6 +27,11 @@ SetVector<GlobalObject*> reachableFrom(ArrayRef<GlobalObject*> roots) {
     }
   }
   return reached;
+}
+
+bool isCallee(const Use& use) {
+  const auto* call = dyn_cast<CallBase>(use.getUser());
+  return call && call->isCallee(&use);
 }
 
 }  // namespace heddle::analysis

@@ -9,6 +9,7 @@
 #include "compiler/units.h"
 #include "ir/kernel_ir.h"
 #include "ir/line_tables.h"
+#include "target/nvptx/link.h"
 #include "transform/copy_objects.h"
 
 using namespace llvm;
@@ -31,8 +32,7 @@ class Splitter {
     forgetInitialValues(*part);
     // Clang numbers strings through the whole file.
     for (GlobalVariable& variable : part->globals())
-      if (isLiteral(variable) && variable.hasGlobalUnnamedAddr() &&
-          isa<ConstantDataSequential>(variable.getInitializer()) &&
+      if (isLiteral(variable) && target::nvptx::goesByValue(variable) &&
           !variables_.contains(module_.getNamedGlobal(variable.getName())))
         variable.setName("heddle.literal");
     return part;

@@ -194,10 +194,7 @@ bool takesFunctionAddresses(const Module& module) {
   return any_of(module, [](const Function& function) {
     function.removeDeadConstantUsers();
     return ir::isKernel(function) ? !function.use_empty()
-                                  : !all_of(function.uses(), [](const Use& use) {
-                                      const auto* call = dyn_cast<CallBase>(use.getUser());
-                                      return call && call->isCallee(&use);
-                                    });
+                                  : !all_of(function.uses(), analysis::isCallee);
   });
 }
 

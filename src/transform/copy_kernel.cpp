@@ -16,10 +16,8 @@ namespace {
 void addAddressTakers(Function& function, std::vector<GlobalObject*>& roots) {
   if (!function.hasAddressTaken() || ir::isKernel(function)) return;
   SetVector<User*> users;
-  for (const Use& use : function.uses()) {
-    const auto* call = dyn_cast<CallBase>(use.getUser());
-    if (!call || !call->isCallee(&use)) users.insert(use.getUser());
-  }
+  for (const Use& use : function.uses())
+    if (!analysis::isCallee(use)) users.insert(use.getUser());
   for (size_t next = 0; next < users.size(); ++next) {
     if (auto* instruction = dyn_cast<Instruction>(users[next])) {
       roots.push_back(instruction->getFunction());

@@ -3,6 +3,7 @@
 // compares that number with those of all functions that it could name.
 #include <llvm/Support/xxhash.h>
 
+#include "analysis/reachable.h"
 #include "ir/kernel_ir.h"
 #include "ir/operations.h"
 #include "ir/rewrite.h"
@@ -47,11 +48,6 @@ Value* dispatch(CallInst& call, ArrayRef<Function*> targets, IRBuilderBase& buil
   return result ? result : ir::removed(call);
 }
 
-bool isCallee(const Use& use) {
-  const auto* call = dyn_cast<CallBase>(use.getUser());
-  return call && call->isCallee(&use);
-}
-
 }  // namespace
 
 /// Not null, and even, since an odd pointer to a member function names a virtual one.
@@ -66,7 +62,7 @@ void lowerIndirectCalls(Module& module) {
   SmallVector<Function*> taken, targets;
   for (Function& function : module) {
     function.removeDeadConstantUsers();
-    if (all_of(function.uses(), isCallee)) continue;
+    if (all_of(function.uses(), analysis::isCallee)) continue;
     taken.push_back(&function);
     // One without a body, such as the filler for pure virtual functions, traps when called.
     if (!function.isDeclaration() && !ir::isKernel(function)) targets.push_back(&function);
@@ -79,7 +75,7 @@ void lowerIndirectCalls(Module& module) {
   }
   for (Function* function : taken) {
     Constant* address = ConstantExpr::getIntToPtr(addressNumberOf(*function), function->getType());
-    function->replaceUsesWithIf(address, [](const Use& use) { return !isCallee(use); });
+    function->replaceUsesWithIf(address, std::not_fn(analysis::isCallee));
   }
 }
 

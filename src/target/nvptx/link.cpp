@@ -16,13 +16,9 @@ namespace {
 constexpr StringLiteral kLocalSuffix = "$local";
 constexpr StringLiteral kLocation = "\t.loc\t";
 
-/// A constant whose address means nothing goes by its value, and any other by its name.
 Digest identityOf(const GlobalVariable& constant) {
-  const Constant& value = *constant.getInitializer();
-  if (!constant.hasGlobalUnnamedAddr() || value.needsRelocation() ||
-      !isa<ConstantDataSequential>(value))
-    return Digest::of(constant.getName());
-  return Digest::of(cast<ConstantDataSequential>(value).getRawDataValues())
+  if (!goesByValue(constant)) return Digest::of(constant.getName());
+  return Digest::of(cast<ConstantDataSequential>(constant.getInitializer())->getRawDataValues())
       .with(constant.getAddressSpace())
       .with(constant.getDataLayout().getPreferredAlign(&constant).value());
 }
@@ -96,6 +92,10 @@ Object::Statement takeStatement(StringRef& text) {
 }
 
 }  // namespace
+
+bool goesByValue(const GlobalVariable& constant) {
+  return constant.hasGlobalUnnamedAddr() && isa<ConstantDataSequential>(constant.getInitializer());
+}
 
 void nameSharedVariable(GlobalVariable& variable) {
   if (isIdentifier(variable.getName())) return;

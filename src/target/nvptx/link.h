@@ -24,6 +24,9 @@ struct Object {
   std::vector<std::string> files;  ///< The quoted names of `.file` 1, 2 and so on.
 };
 
+/// Whether parts share the constant by its value, since its address means nothing. Any other goes
+/// by its name.
+bool goesByValue(const llvm::GlobalVariable& constant);
 /// Gives a variable of the data segment a name that PTX can spell, the same in every part.
 void nameSharedVariable(llvm::GlobalVariable& variable);
 /// Renames the rest, so that no other part has a name for something else. The variables of the data
