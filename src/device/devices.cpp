@@ -130,55 +130,43 @@ Result<std::unique_ptr<runtime::Device>> open(const Choice& choice, const Offers
   }
 }
 
-/// Null if none opens.
-std::unique_ptr<runtime::Device> openBestGpu() {
-  for (const DeviceKind& kind : kKinds) {
-    if (!kind.hasDriver) continue;
-    const Offers offers = offersOf(kind);
-    if (!leadsWithGpu(offers)) continue;
-    if (auto device = open({&kind}, offers)) return std::move(*device);
-  }
-  return nullptr;
+Result<> offer(const Choice& choice, const Offers& offers, const DeviceUser& use) {
+  return use(choice.id(), [&] { return open(choice, offers); });
 }
 
 }  // namespace
 
-Result<Devices> openDevices() {
-  const std::string text = environmentValue("HEDDLE_DEVICE");
+Result<> useDevice(const char* name, const DeviceUser& use) {
+  const std::string text = name ? name : environmentValue("HEDDLE_DEVICE");
   const Result<Choice> choice = parseChoice(text);
+  HEDDLE_TRY(choice);
+  if (text.empty() && !check::isRequested() && mayHaveGpu()) {
+    for (const DeviceKind& kind : kKinds) {
+      if (!kind.hasDriver) continue;
+      const Offers offers = offersOf(kind);
+      if (leadsWithGpu(offers) && offer({&kind}, offers, use)) return {};
+    }
+  }
+  return offer(*choice, offersOf(*choice->kind), use);
+}
+
+Result<Devices> openDevices() {
+  const Result<Choice> choice = parseChoice(environmentValue("HEDDLE_DEVICE"));
   HEDDLE_TRY(choice);
   const Result<size_t> count = parseCount(*choice);
   HEDDLE_TRY(count);
   Devices devices;
-  if (auto gpu = text.empty() && !check::isRequested() && *count == 1 && mayHaveGpu()
-                     ? openBestGpu()
-                     : nullptr) {
-    devices.push_back(std::move(gpu));
-    return devices;
-  }
-  const Offers offers = offersOf(*choice->kind);
-  while (devices.size() < *count) {
-    auto device = open(*choice, offers);
-    HEDDLE_TRY(device);
-    devices.push_back(std::move(*device));
-  }
+  const auto openAll = [&](const std::string& /*id*/, const OpenDevice& open) -> Result<> {
+    while (devices.size() < *count) {
+      auto device = open();
+      HEDDLE_TRY(device);
+      devices.push_back(std::move(*device));
+    }
+    return {};
+  };
+  // Only the CPU stands for several.
+  HEDDLE_TRY(useDevice(*count > 1 ? choice->id().c_str() : nullptr, openAll));
   return devices;
-}
-
-Result<std::string> resolveDevice(const char* name) {
-  const std::string text = name ? name : environmentValue("HEDDLE_DEVICE");
-  const Result<Choice> choice = parseChoice(text);
-  HEDDLE_TRY(choice);
-  if (text.empty() && !check::isRequested() && mayHaveGpu())
-    for (const DeviceKind& kind : kKinds)
-      if (kind.hasDriver && leadsWithGpu(offersOf(kind))) return Choice{&kind}.id();
-  return choice->id();
-}
-
-Result<std::unique_ptr<runtime::Device>> openDevice(const std::string& id) {
-  const Result<Choice> choice = parseChoice(id);
-  HEDDLE_TRY(choice);
-  return open(*choice, offersOf(*choice->kind));
 }
 
 Result<> checkSettings() {

@@ -1,6 +1,7 @@
 // The devices of this machine.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -15,9 +16,13 @@ using Devices = std::vector<std::unique_ptr<runtime::Device>>;
 /// The devices that a program sees, as HEDDLE_DEVICE chooses them. There is at least one.
 Result<Devices> openDevices();
 
-/// The id, such as "vulkan:0", of the device that `name` means. Null stands for HEDDLE_DEVICE.
-Result<std::string> resolveDevice(const char* name);
-Result<std::unique_ptr<runtime::Device>> openDevice(const std::string& id);
+using OpenDevice = std::function<Result<std::unique_ptr<runtime::Device>>()>;
+/// `id` is such as "vulkan:0".
+using DeviceUser = std::function<Result<>(const std::string& id, const OpenDevice& open)>;
+
+/// Offers `use` the devices that `name` may mean, best first, until it succeeds with one. Null
+/// stands for HEDDLE_DEVICE.
+Result<> useDevice(const char* name, const DeviceUser& use);
 
 /// Finds what it can that is wrong with HEDDLE_DEVICE and the CPU's settings, but opens no driver.
 Result<> checkSettings();

@@ -13,12 +13,19 @@ namespace {
 struct Platform {
   runtime::DeviceState& open(const char* name) {
     const std::scoped_lock lock(mutex);
-    const std::string id = valueOf(device::resolveDevice(name));
-    std::unique_ptr<runtime::DeviceState>& state = devices[id];
-    if (!state)
-      state = std::make_unique<runtime::DeviceState>(valueOf(device::openDevice(id)), 0,
-                                                     cudart::serveKernel);
-    return *state;
+    runtime::DeviceState* chosen = nullptr;
+    const auto keep = [&](const std::string& id, const device::OpenDevice& open) -> Result<> {
+      std::unique_ptr<runtime::DeviceState>& state = devices[id];
+      if (!state) {
+        auto device = open();
+        HEDDLE_TRY(device);
+        state = std::make_unique<runtime::DeviceState>(std::move(*device), 0, cudart::serveKernel);
+      }
+      chosen = state.get();
+      return {};
+    };
+    if (const Result<> opened = device::useDevice(name, keep); !opened) reject(opened.error());
+    return *chosen;
   }
 
   const std::vector<const char*>& list() {
