@@ -11,7 +11,7 @@ using namespace llvm;
 namespace heddle::cli {
 namespace {
 
-/// Ends with a slash, unless there are no absolute paths.
+/// Ends with a slash, unless it is empty.
 std::string commonFolder(ArrayRef<std::string> paths) {
   StringRef common;
   for (const StringRef path : paths) {
@@ -19,7 +19,8 @@ std::string commonFolder(ArrayRef<std::string> paths) {
     if (common.empty()) common = path;
     while (!common.ends_with('/') || !path.starts_with(common)) common = common.drop_back();
   }
-  return common.str();
+  // A prefix map ends its prefix at the first `=`.
+  return common.size() <= 1 || common.contains('=') ? "" : common.str();
 }
 
 std::string withFolder(const std::string& folder, StringRef lines) {
@@ -36,14 +37,18 @@ std::string withFolder(const std::string& folder, StringRef lines) {
 Result<> withoutSourceFolder(Result<> (*command)(const Arguments&), Arguments arguments) {
   frontend::SourceOptions& source = arguments.build.source;
   const std::string folder = commonFolder(arguments.inputs);
-  if (folder.size() <= 1 || StringRef(folder).contains('=')) return command(arguments);
+  if (folder.empty()) return command(arguments);
   const char* map =
       frontend::describesVariables(source) ? "-fmacro-prefix-map=" : "-ffile-prefix-map=";
   // It comes first, so that the user's own maps win.
   source.flags.insert(source.flags.begin(), map + folder + "=");
   const Result<> result = command(arguments);
   if (result) return {};
-  Error error = result.error();
+  return withSourceFolder(result.error(), arguments);
+}
+
+Error withSourceFolder(Error error, const Arguments& arguments) {
+  const std::string folder = commonFolder(arguments.inputs);
   error.place = withFolder(folder, error.place);
   error.notes = withFolder(folder, error.notes);
   return error;

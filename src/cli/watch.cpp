@@ -5,6 +5,7 @@
 
 #include <llvm/Support/FileSystem.h>
 
+#include "cli/source_folder.h"
 #include "compiler/code_cache.h"
 
 using namespace llvm;
@@ -38,7 +39,8 @@ Result<> watch(const Arguments& arguments, const compiler::BuildOptions& options
       errs() << formatv("heddle: wrote '{0}' in {1} ms\n", arguments.output,
                         (Clock::now() - start) / 1ms);
     } else {
-      errs() << written.error().render() << "heddle: '" << arguments.output << "' is unchanged\n";
+      errs() << withSourceFolder(written.error(), arguments).render() << "heddle: '"
+             << arguments.output << "' is unchanged\n";
     }
     compiler::ageMemory();
     files.merge(build.files());
