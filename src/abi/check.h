@@ -32,6 +32,8 @@ struct CheckedVariable {
   bool isDynamic = false;  ///< The launch or the code gives its size.
 };
 
+/// A module's variables lie this many times as far apart, so that an overrun lands in a gap.
+inline constexpr uint64_t kCheckedSpread = 16;
 inline constexpr uint32_t kNoVariable = UINT32_MAX;
 inline constexpr uint32_t kMostCheckSites = 1 << 17;
 
@@ -57,6 +59,8 @@ struct CheckSite {
   bool isBulk = false;        ///< Part of a memcpy or a memset.
   bool hasValue = false;      ///< A write that passes its value.
   bool needsDefined = false;  ///< An update that depends on what was there.
+  bool observes = false;      ///< An atomic or volatile read whose result is used.
+  bool isTally = false;       ///< It only counts the rounds of a loop that waits.
 };
 
 struct CheckInfo {
@@ -76,7 +80,7 @@ struct CheckedAccess {
 struct ThreadRecord;
 
 struct CheckCalls {
-  /// `base` is the start of the site's variable. It yields before an atomic access.
+  /// `base` is the start of the site's variable. It yields before a site that observes.
   CheckedAccess (*access)(ThreadRecord* self, uint32_t site, void* address, uint64_t bytes,
                           const void* base, uint64_t value);
   /// A private variable begins its life.

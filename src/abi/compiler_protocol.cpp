@@ -40,7 +40,7 @@ HEDDLE_FIELDS(abi::CpuKernelInfo, engine, whyReference, scratchBytes, stackBytes
 HEDDLE_FIELDS(abi::SourcePlace, file, line, column)
 HEDDLE_FIELDS(abi::CheckedVariable, name, space, bytes, sharedOffset, isDynamic)
 HEDDLE_FIELDS(abi::CheckSite, kind, place, variable, alignment, scope, releases, isBulk, hasValue,
-              needsDefined)
+              needsDefined, observes, isTally)
 HEDDLE_FIELDS(abi::CheckInfo, sites, variables)
 HEDDLE_FIELDS(abi::HostFrame, binary, offset)
 HEDDLE_FIELDS(abi::Remark, text, code, host)
@@ -61,7 +61,7 @@ HEDDLE_FIELDS(abi::LibraryRequest, job, inputs, options, folder, name, targets, 
 HEDDLE_FIELDS(abi::Binary, bundle, images, kernels)
 HEDDLE_FIELDS(abi::LibraryReply, warnings, error, binary, declaration)
 HEDDLE_FIELDS(abi::CompilerRequest, task, image, imageName, imageBytes)
-void serialize(auto& /*archive*/, DescribeImage& /*value*/) {}
+HEDDLE_FIELDS(abi::DescribeImage, isChecked)
 void serialize(auto& /*archive*/, ListSignatures& /*value*/) {}
 void serialize(auto& /*archive*/, NeedImage& /*value*/) {}
 

@@ -25,7 +25,9 @@ inline constexpr const char* kCompilerPath = "libexec/heddle/heddle-finish";
 /// The descriptor under which the child finds its end of the socket.
 inline constexpr int kCompilerSocket = 3;
 
-struct DescribeImage {};
+struct DescribeImage {
+  bool isChecked = false;  ///< As in CpuKernelRequest.
+};
 struct ListSignatures {};
 using CompilerTask = std::variant<DescribeImage, CpuKernelRequest, PtxRequest, SpirvKernelRequest,
                                   BuildRequest, ListSignatures, LibraryRequest>;

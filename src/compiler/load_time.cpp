@@ -108,7 +108,7 @@ std::optional<std::string_view> onlySpirvIn(const Image& image, std::optional<Ap
 
 }  // namespace
 
-Result<abi::ModuleInfo> describeImage(const Image& image) {
+Result<abi::ModuleInfo> describeImage(const Image& image, bool isChecked) {
   if (const std::optional<std::string_view> spirv = onlySpirvIn(image)) {
     const auto description = target::spirv::readDescription(*spirv, image.name);
     HEDDLE_TRY(description);
@@ -116,11 +116,12 @@ Result<abi::ModuleInfo> describeImage(const Image& image) {
   }
   const Result<const ReadImage*> known = readOnce(image);
   HEDDLE_TRY(known);
-  if ((*known)->module) return transform::describeModule(*CloneModule(*(*known)->module));
+  const auto describe = isChecked ? transform::describeSpreadModule : transform::describeModule;
+  if ((*known)->module) return describe(*CloneModule(*(*known)->module));
   LLVMContext context;
   const ptx::Translation outline = ptx::outline(*(*known)->program, context);
   HEDDLE_TRY(outline);
-  return transform::describeModule(**outline);
+  return describe(**outline);
 }
 
 Result<std::vector<abi::Signature>> listSignatures(const Image& image) {

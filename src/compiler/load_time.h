@@ -18,7 +18,8 @@ struct Image {
   std::string_view name;  ///< For messages.
 };
 
-Result<abi::ModuleInfo> describeImage(const Image& image);
+/// `isChecked` is as in the requests for its kernels.
+Result<abi::ModuleInfo> describeImage(const Image& image, bool isChecked = false);
 Result<std::vector<abi::Signature>> listSignatures(const Image& image);
 Result<abi::PtxModule> compilePtxModule(const Image& image, const abi::PtxRequest& request);
 Result<abi::CpuKernel> compileCpuKernel(const Image& image, const abi::CpuKernelRequest& request);

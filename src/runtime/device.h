@@ -135,6 +135,8 @@ class Device {
   virtual void* reach(void* address, size_t /*bytes*/) { return address; }
   /// A stream has waited for a word in memory, and so may follow the work of any other.
   virtual void noteWaitForWord() {}
+  /// A stream has reached the call that frees an allocation. Its pool may keep it for another.
+  virtual void noteFreeInStream(const void* /*address*/) {}
 
   /// `image` is anything that the compiler reads; `name` stands for it in messages.
   virtual Result<std::unique_ptr<DeviceModule>> load(std::string image, std::string name) = 0;

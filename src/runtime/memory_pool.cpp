@@ -2,6 +2,8 @@
 
 #include <vector>
 
+#include "runtime/device_state.h"
+
 namespace heddle::runtime {
 
 std::shared_ptr<MemoryPool> MemoryPool::create(DeviceState& device, MemoryKind kind,
@@ -27,9 +29,12 @@ void MemoryPool::release(const Stream& stream, const AllocationRef& allocation) 
   requireNotCapturing(stream);
   require(addressSpace().remove(allocation));
   const std::shared_ptr<MemoryPool> pool = handles<MemoryPool>().find(allocation->pool);
+  const auto noteFree = [&device = *allocation->context->device.backend, base = allocation->base] {
+    device.noteFreeInStream(base);
+  };
   // The memory goes back when the task lets go of it.
   if (!pool) {
-    stream.submit([allocation](Context& /*context*/) {}, Start::IfIdle);
+    stream.submit([allocation, noteFree](Context& /*context*/) { noteFree(); }, Start::IfIdle);
     return;
   }
 
@@ -39,7 +44,8 @@ void MemoryPool::release(const Stream& stream, const AllocationRef& allocation) 
     pool->freed_.emplace(key, allocation);
   }
   stream.submitEvenAfterFault(
-      [pool, key](Context& /*context*/) {
+      [pool, key, noteFree](Context& /*context*/) {
+        noteFree();
         const std::lock_guard lock(pool->mutex_);
         pool->freed_.erase(key);
       },

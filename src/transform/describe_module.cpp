@@ -106,23 +106,8 @@ abi::VariableKind kindOf(const GlobalVariable& variable) {
                                                      : abi::VariableKind::Global;
 }
 
-}  // namespace
-
-Result<abi::VariableInfo> describeVariable(const GlobalVariable& variable,
-                                           std::vector<uint64_t>& relocations) {
-  const DataLayout& layout = variable.getDataLayout();
-  abi::VariableInfo described = {variable.getName().str(), kindOf(variable),
-                                 ir::placementOf(variable).value_or(ir::Placement{}).offset,
-                                 layout.getTypeAllocSize(variable.getValueType())};
-  if (!Initialiser(layout, described, relocations).write(*variable.getInitializer(), 0))
-    return unsupported("the initial value of device variable '" + demangle(described.name) +
-                       "': it holds an address that is not known when the module is loaded");
-  return described;
-}
-
-Result<abi::ModuleInfo> describeModule(Module& module) {
-  lowerIndirectCalls(module);
-  abi::ModuleInfo info{.dataBytes = placeDataSegment(module)};
+Result<abi::ModuleInfo> describePlaced(Module& module, uint64_t dataBytes) {
+  abi::ModuleInfo info{.dataBytes = dataBytes};
   uint64_t initialBytes = 0;
   for (const GlobalVariable& variable : module.globals()) {
     if (!ir::placementOf(variable)) continue;
@@ -139,6 +124,32 @@ Result<abi::ModuleInfo> describeModule(Module& module) {
     info.kernels.emplace_back(describeKernel(kernel)).address =
         addressNumberOf(kernel)->getZExtValue();
   return info;
+}
+
+}  // namespace
+
+Result<abi::VariableInfo> describeVariable(const GlobalVariable& variable,
+                                           std::vector<uint64_t>& relocations) {
+  const DataLayout& layout = variable.getDataLayout();
+  abi::VariableInfo described = {variable.getName().str(), kindOf(variable),
+                                 ir::placementOf(variable).value_or(ir::Placement{}).offset,
+                                 layout.getTypeAllocSize(variable.getValueType())};
+  if (!Initialiser(layout, described, relocations).write(*variable.getInitializer(), 0))
+    return unsupported("the initial value of device variable '" + demangle(described.name) +
+                       "': it holds an address that is not known when the module is loaded");
+  return described;
+}
+
+Result<abi::ModuleInfo> describeModule(Module& module) {
+  lowerIndirectCalls(module);
+  return describePlaced(module, placeDataSegment(module));
+}
+
+Result<abi::ModuleInfo> describeSpreadModule(Module& module) {
+  lowerIndirectCalls(module);
+  placeDataSegment(module);
+  spreadDataSegment(module);
+  return describePlaced(module, placeDataSegment(module));
 }
 
 }  // namespace heddle::transform

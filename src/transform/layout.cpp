@@ -108,6 +108,12 @@ uint64_t placeDataSegment(Module& module) {
   return end;
 }
 
+void spreadDataSegment(Module& module) {
+  for (GlobalVariable& variable : module.globals())
+    if (const auto placed = ir::placementOf(variable); placed && placed->base == Base::Data)
+      ir::place(variable, {Base::Data, placed->offset * abi::kCheckedSpread});
+}
+
 Result<> placeSharedMemory(Module& module) {
   uint64_t end = 0;
   SmallVector<GlobalVariable*> dynamic;

@@ -17,6 +17,10 @@ abi::KernelInfo describeKernel(llvm::Function& kernel);
 /// The result depends only on those variables, and not on which kernels the module holds.
 uint64_t placeDataSegment(llvm::Module& module);
 
+/// Multiplies the offsets in the data segment by abi::kCheckedSpread, and so needs no knowledge of
+/// the variables that the module lacks.
+void spreadDataSegment(llvm::Module& module);
+
 /// Places the static shared variables of a module with one kernel, and dynamic memory after them.
 Result<> placeSharedMemory(llvm::Module& module);
 
@@ -27,5 +31,7 @@ Result<abi::VariableInfo> describeVariable(const llvm::GlobalVariable& variable,
 /// The module's kernels, and its variables as every kernel made from it expects them. It consumes
 /// the module.
 Result<abi::ModuleInfo> describeModule(llvm::Module& module);
+/// The same, for kernels whose data segment is spread.
+Result<abi::ModuleInfo> describeSpreadModule(llvm::Module& module);
 
 }  // namespace heddle::transform

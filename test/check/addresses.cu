@@ -31,6 +31,23 @@ __global__ void sharedMemory(int* out, int far) {
 __constant__ int table[4] = {1, 2, 3, 4}, nextTable[4] = {5, 6, 7, 8};
 __device__ int counters[4], nextCounters[4];
 
+__device__ int* pointerToCounters = counters;
+
+__device__ __noinline__ int get(const int* at) {
+  return *at;  // FAULT: out-of-bounds
+}
+
+__global__ void variablesByPointer(int* out, int index) {
+  *out = get(table + index);
+  pointerToCounters[3] = 1;
+  pointerToCounters[index] = 1;  // FAULT: out-of-bounds
+}
+
+__global__ void writesConstant(int index) {
+  int* entry = table + index;
+  *entry = 1;  // FAULT: out-of-bounds
+}
+
 __global__ void variables(int* out, int index) {
   *out = nextTable[0] + nextCounters[0];
   *out += table[index];  // FAULT: out-of-bounds
@@ -94,6 +111,8 @@ int main() {
   globalMemory<<<1, 1>>>(zeros<char>(101), out, 100000);
   sharedMemory<<<1, 1, 16>>>(out, 1000);
   variables<<<1, 1>>>(out, 4);
+  variablesByPointer<<<1, 1>>>(out, 4);
+  writesConstant<<<1, 1>>>(1);
   privateMemory<<<1, 1>>>(out, 4, {});
   heap<<<1, 1>>>(out);
 

@@ -68,6 +68,28 @@ __global__ void neverUnlocks(int* lock) {
   }
 }
 
+__global__ void countsWhileLocked(int* memory) {
+  while (atomicCAS(memory, 0, 1) != 0) {  // FAULT: deadlock
+    atomicAdd(memory + 1, 1);
+    ++memory[2 + threadIdx.x];
+  }
+}
+
+// These two change nothing that they read for longer than a deadlock takes to be declared.
+__global__ void searches(int* memory) {
+  volatile int* found = memory;
+  for (unsigned guess = 0; *found == 0; guess += blockDim.x)
+    if (guess == 100'000'000) *found = 1;
+}
+
+__global__ void waitsForCount(int* memory) {
+  volatile int* words = memory;
+  while (threadIdx.x == 0 && words[0] == 0) atomicAdd(memory + 1, 1);
+  while (words[1] < 20'000'000) {
+  }
+  words[0] = 1;
+}
+
 // It reads one place for longer than a deadlock takes to be declared, but it does end.
 __global__ void givesUp(int* flag) {
   const long long start = clock64();
@@ -101,6 +123,9 @@ int main() {
   run(masksDiffer, 1, 32);
   run(namesLanesAtBarrier, 1, 32);
   run(neverUnlocks, 3, 32);
+  run(countsWhileLocked, 1, 32);
+  run(searches, 1, 1);
+  run(waitsForCount, 1, 2);
   run(givesUp, 1, 1);
   run(waitsSlowly, 3, 1);
 }

@@ -103,6 +103,18 @@ __global__ void waitsForLaterBlock(int* memory, bool isRight) {
   memory[2] = memory[1];  // FAULT: race
 }
 
+// Block 0 happens to run first, but a block that does not look at the count cannot know.
+__global__ void ignoresCount(int* memory, bool isRight) {
+  if (blockIdx.x == 0) memory[1] = 5;
+  __threadfence();
+  if (isRight) {
+    if (atomicAdd(memory, 1) == 0) return;
+  } else {
+    atomicAdd(memory, 1);
+  }
+  if (blockIdx.x == 1) memory[2] = memory[1];  // FAULT: race
+}
+
 __global__ void plainFlag(int* flag, bool isRight) {
   if (isRight) return;
   if (threadIdx.x == 32) *flag = 1;
@@ -202,6 +214,7 @@ int main(int count, char**) {
   run(lock, 4, 40);
   run(lastBlock, 8, 64);
   run(waitsForLaterBlock, 2, 1);
+  run(ignoresCount, 2, 1);
   run(plainFlag, 1, 64);
   run(volatileLockstep, 1, 32);
   run(namedBarrier, 1, 96);

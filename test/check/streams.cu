@@ -3,6 +3,7 @@
 // RUN: %expect-faults %s heddle check %s
 // RUN: heddle check %s -- right
 #include <atomic>
+#include <thread>
 
 #include "Inputs/buffers.h"
 
@@ -19,6 +20,10 @@ __global__ void afterLegacyStream(int* memory) {
 }
 __global__ void afterCallback(int* memory) {
   memory[threadIdx.x] += 1;  // FAULT: race
+}
+
+__global__ void beforeFree(int* memory) {
+  memory[threadIdx.x] = 1;  // FAULT: use-after-free
 }
 
 __global__ void waitFor(volatile int* flag) {
@@ -68,6 +73,14 @@ int main(int count, char**) {
   memory = produced(first);
   cudaStream_t copier = isRight ? first : second;
   cudaMemcpyAsync(host, memory, 32 * sizeof(int), cudaMemcpyDefault, copier);  // FAULT: race
+
+  cudaMallocAsync(&memory, 32 * sizeof(int), first);
+  beforeFree<<<1, 32, 0, first>>>(memory);
+  cudaEventRecord(event, first);
+  if (isRight) cudaStreamWaitEvent(second, event);
+  // Time orders nothing, but as a rule the kernel has run by then.
+  std::this_thread::sleep_for(std::chrono::seconds(1));
+  cudaFreeAsync(memory, second);
 
   int* flag = zeros(1);
   waitFor<<<1, 1, 0, first>>>(flag);

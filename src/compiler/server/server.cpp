@@ -43,8 +43,8 @@ class Server {
     return std::move(*result);
   }
 
-  static abi::CompilerReply perform(const Image& image, abi::DescribeImage /*task*/) {
-    return toReply(describeImage(image));
+  static abi::CompilerReply perform(const Image& image, abi::DescribeImage task) {
+    return toReply(describeImage(image, task.isChecked));
   }
 
   static abi::CompilerReply perform(const Image& image, const abi::CpuKernelRequest& task) {

@@ -65,7 +65,7 @@ CheckedAccess CheckedBlock::accessAnything(abi::ThreadRecord* self, uint32_t sit
 
 CheckedAccess CheckedBlock::access(abi::ThreadRecord* self, const Touch& touch, uintptr_t base) {
   const abi::CheckSite& site = touch.site;
-  if (site.scope != abi::Scope::None) yield(self);
+  if (site.observes) yield(self);
   if (touch.bytes == 0) return {};
   if ((touch.address & (site.alignment - 1)) != 0) {
     const auto explain = [&](abi::Finding& finding) {
@@ -82,6 +82,10 @@ CheckedAccess CheckedBlock::access(abi::ThreadRecord* self, const Touch& touch, 
     const uint64_t size = launch_.bytesOf(variable);
     if (!liesWithin(touch.address, touch.bytes, base, size))
       return refuseOutside(touch, variable, base, size);
+    if (variable.space == abi::Space::Constant && site.kind != Kind::Read)
+      return refuse(FindingKind::OutOfBounds, touch, [&](abi::Finding& finding) {
+        finding.error.text += " to " + describe(variable, size) + ", which kernels may only read";
+      });
     if (variable.space == abi::Space::Private)
       return proceed(touch, reinterpret_cast<void*>(touch.address));
     if (variable.space == abi::Space::Shared)
@@ -175,8 +179,7 @@ CheckedAccess CheckedBlock::accessWatched(const Touch& touch, void* bytes, Shado
   if (launch_.view.job().firstBlock == 0) return proceed(touch, bytes, origin);
 
   const uintptr_t word = touch.address / History::kWordBytes;
-  if (site.scope != abi::Scope::None && site.kind != Kind::Write)
-    order_.acquire(touch.thread, word);
+  if (site.observes) order_.acquire(touch.thread, word);
   const Access access = accessBy(touch.thread, touch.siteNumber, writes, site.scope);
   const bool isRepeat =
       site.hasValue && defined == touch.bytes && areSame(bytes, &touch.value, touch.bytes);
@@ -189,13 +192,16 @@ CheckedAccess CheckedBlock::accessWatched(const Touch& touch, void* bytes, Shado
 }
 
 CheckedAccess CheckedBlock::proceed(const Touch& touch, void* bytes, abi::Origin origin) {
+  const uintptr_t word = touch.address / History::kWordBytes;
+  if (touch.site.isTally) {
+    launch_.tallies.insert(word);
+    return {bytes, origin};
+  }
+  if (touch.site.observes) launch_.checker.changes += launch_.tallies.erase(word);
   if (touch.site.kind == Kind::Write) {
     launch_.checker.changes += !touch.site.hasValue || !areSame(bytes, &touch.value, touch.bytes);
   } else if (touch.site.kind == Kind::Update) {
-    noticeUpdate();
-    update_.address = bytes;
-    update_.bytes = std::min<uint64_t>(touch.bytes, update_.before.size());
-    std::memcpy(update_.before.data(), bytes, update_.bytes);
+    watchUpdate(bytes, touch.bytes);
   }
   return {bytes, origin};
 }

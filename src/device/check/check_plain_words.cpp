@@ -1,13 +1,13 @@
-// Nearly all accesses are plain reads and writes of whole words, with nothing wrong. This is a
-// short way for those. On any doubt it passes the access on to check_accesses.cpp, which starts
-// afresh.
+// Nearly all accesses are to whole words, wait for nothing, and have nothing wrong: plain reads and
+// writes, and atomic updates whose result is unused. This is a short way for those. On any doubt it
+// passes the access on to check_accesses.cpp, which starts afresh.
 #include "device/check/checked_block.h"
 
 namespace heddle::device::check {
 
 using Kind = abi::CheckSite::Kind;
 
-template <bool kInShared, bool kWrites>
+template <bool kInShared, Kind kKind>
 abi::CheckedAccess CheckedBlock::accessPlainWords(abi::ThreadRecord* self, uint32_t site,
                                                   void* address, uint64_t bytes, const void* base,
                                                   uint64_t value) {
@@ -34,13 +34,17 @@ abi::CheckedAccess CheckedBlock::accessPlainWords(abi::ThreadRecord* self, uint3
   }
   if (offset % kWordBytes != 0) return passOn();
 
-  const Access access = block.accessBy(numberOf(self), site, kWrites, abi::Scope::None);
+  const Access access = block.accessBy(numberOf(self), site, kKind != Kind::Read,
+                                       kKind == Kind::Update ? plan.scope : abi::Scope::None);
   for (size_t word = offset / kWordBytes; word < (offset + bytes) / kWordBytes; ++word) {
-    if (!kWrites && !shadow->defined.hasWord(word)) return passOn();
+    if (kKind != Kind::Write && !shadow->defined.hasWord(word)) return passOn();
     if (!shadow->history.recordIfHarmless(word, access, Relations{block, access, kInShared}))
       return passOn();
   }
-  if (kWrites) {
+  if (kKind == Kind::Update) {
+    block.order_.publish(access.thread, at / kWordBytes, kInShared);
+    block.watchUpdate(backing, bytes);
+  } else if (kKind == Kind::Write) {
     for (size_t word = offset / kWordBytes; word < (offset + bytes) / kWordBytes; ++word)
       shadow->defined.defineWord(word);
     launch.checker.changes += !plan.hasValue || !areSame(backing, &value, bytes);
@@ -52,22 +56,26 @@ CheckedLaunch::SitePlan CheckedBlock::plan(const CheckedLaunch& launch,
                                            const abi::CheckSite& site) {
   CheckedLaunch::SitePlan plan = {.check = accessAnything,
                                   .alignmentMask = static_cast<uint8_t>(site.alignment - 1),
-                                  .hasValue = site.hasValue};
+                                  .hasValue = site.hasValue,
+                                  .scope = site.scope};
   abi::Space space = abi::Space::Global;
   if (site.variable != abi::kNoVariable) {
     const abi::CheckedVariable& variable = launch.info.variables[site.variable];
     plan.variableBytes = launch.bytesOf(variable);
     space = variable.space;
   }
-  if (site.scope != abi::Scope::None || site.kind == Kind::Update || site.isBulk ||
-      space == abi::Space::Private || launch.view.job().firstBlock == 0)
+  const bool isPlain =
+      site.kind == Kind::Update ? !site.observes && !site.releases : site.scope == abi::Scope::None;
+  if (site.kind > Kind::Update || !isPlain || site.isBulk || site.isTally ||
+      space == abi::Space::Private || (space == abi::Space::Constant && site.kind != Kind::Read) ||
+      launch.view.job().firstBlock == 0)
     return plan;
-  const bool writes = site.kind == Kind::Write;
-  if (space == abi::Space::Shared) {
-    plan.check = writes ? accessPlainWords<true, true> : accessPlainWords<true, false>;
-  } else {
-    plan.check = writes ? accessPlainWords<false, true> : accessPlainWords<false, false>;
-  }
+  // By Kind, and then by whether the memory is shared.
+  static constexpr decltype(plan.check) kChecks[][2] = {
+      {accessPlainWords<false, Kind::Read>, accessPlainWords<true, Kind::Read>},
+      {accessPlainWords<false, Kind::Write>, accessPlainWords<true, Kind::Write>},
+      {accessPlainWords<false, Kind::Update>, accessPlainWords<true, Kind::Update>}};
+  plan.check = kChecks[static_cast<size_t>(site.kind)][space == abi::Space::Shared];
   return plan;
 }
 

@@ -116,6 +116,13 @@ void CheckedBlock::spin(ThreadRecord* self, uint32_t site) {
   launch_.watchdog.noteSpin(state.marks);
 }
 
+void CheckedBlock::watchUpdate(const void* address, uint64_t bytes) {
+  noticeUpdate();
+  update_.address = address;
+  update_.bytes = std::min<uint64_t>(bytes, update_.before.size());
+  std::memcpy(update_.before.data(), address, update_.bytes);
+}
+
 void CheckedBlock::noticeUpdate() {
   if (const void* address = std::exchange(update_.address, nullptr))
     launch_.checker.changes += !areSame(address, update_.before.data(), update_.bytes);

@@ -111,12 +111,14 @@ class CheckedBlock : public cpu::FiberBlock {
   void yield(abi::ThreadRecord* self);
   void spin(abi::ThreadRecord* self, uint32_t site);
   void use(abi::Origin origin) const;
+  /// An atomic update is about to be made there.
+  void watchUpdate(const void* address, uint64_t bytes);
   /// Counts a change if the last atomic update made one.
   void noticeUpdate();
 
   // check_plain_words.cpp
   static CheckedLaunch::SitePlan plan(const CheckedLaunch& launch, const abi::CheckSite& site);
-  template <bool kInShared, bool kWrites>
+  template <bool kInShared, abi::CheckSite::Kind kKind>
   static abi::CheckedAccess accessPlainWords(abi::ThreadRecord* self, uint32_t site, void* address,
                                              uint64_t bytes, const void* base, uint64_t value);
 

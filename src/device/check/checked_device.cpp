@@ -95,6 +95,11 @@ class CheckedDevice final : public runtime::Device {
     checker_.jobs.forget();
   }
 
+  void noteFreeInStream(const void* address) override {
+    const std::scoped_lock lock(checker_);
+    checker_.freeInStream(address);
+  }
+
   void* reach(void* address, size_t bytes) override {
     const std::scoped_lock lock(checker_);
     if (Region* region = checker_.memory.find(address, bytes))

@@ -4,6 +4,7 @@
 #include <list>
 #include <optional>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "device/check/checker.h"
 #include "device/check/watchdog.h"
@@ -61,6 +62,7 @@ class CheckedLaunch {
     std::optional<uint64_t> variableBytes;
     uint8_t alignmentMask;
     bool hasValue;
+    abi::Scope scope;
     Region* lastRegion = nullptr;
     uint64_t releases = 0;  ///< Memory's count when that was found.
   };
@@ -84,6 +86,8 @@ class CheckedLaunch {
   Shadow workspace = {.history = History(cpu::Grid::kWorkspaceBytes)};
   std::vector<SitePlan> plans;  ///< The first block makes them.
   std::unordered_map<uint32_t, Undefined> undefined;
+  /// Words in which waiting threads have counted rounds. That is no change until another looks.
+  std::unordered_set<uintptr_t> tallies;
   std::vector<std::byte> harmless;  ///< Takes faulty accesses.
   uint64_t strayAccesses = 0;
   std::list<CheckedBlock*> blocks;

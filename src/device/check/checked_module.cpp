@@ -80,7 +80,8 @@ Result<std::unique_ptr<runtime::DeviceModule>> loadModule(std::string image, std
                                                           const cpu::Settings& settings) {
   if (std::optional<std::string> unoptimised = abi::debuggableImage(image))
     image = std::move(*unoptimised);
-  auto parts = cpu::HostModule::load(std::move(image), std::move(name), settings);
+  auto parts =
+      cpu::HostModule::load(std::move(image), std::move(name), settings, {.isChecked = true});
   HEDDLE_TRY(parts);
   return std::make_unique<CheckedModule>(std::move(*parts));
 }

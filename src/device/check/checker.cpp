@@ -68,6 +68,24 @@ Region* Checker::transfer(const void* address, size_t bytes, bool writes) {
   return region;
 }
 
+void Checker::freeInStream(const void* address) {
+  Region* region = memory.find(address, 1);
+  if (!region) return;
+  if (region->kind == Region::Kind::Device) region->shadow.defined = Definedness(region->bytes);
+  const JobView view = jobs.begin({});
+  if (!view.hasRivals()) return;
+  const Access rival = region->shadow.history.find(
+      [&](const Access& earlier) { return !TransferRelations{view}.precedes(earlier); });
+  if (rival.bytes == 0) return;
+  report.add(FindingKind::UseAfterFree, region, nullptr, [&](abi::Finding& finding) {
+    finding.error = view.owner(rival.block)->remarkOn(rival, rival.writes ? "a write" : "a read");
+    finding.error.text += ", of memory that another stream frees without waiting for it";
+    finding.notes.push_back({.text = "freed here", .host = framesOf(view.job().stamp.submitter)});
+    explainRegion(finding, *region, region->begin, 0);
+  });
+  report.flush();
+}
+
 std::shared_ptr<void> Checker::admit(Region::Kind kind, const void* begin, size_t bytes,
                                      std::string name) {
   const std::scoped_lock held(*this);

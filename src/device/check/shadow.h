@@ -127,6 +127,14 @@ class History {
     return true;
   }
 
+  /// An earlier access for which `matches` holds, or one with no bytes.
+  [[nodiscard]] Access find(const auto& matches) const {
+    for (const Zeros<Access>& layer : layers_)
+      for (size_t word = 0; layer && word < words_; ++word)
+        if (layer[word].bytes != 0 && matches(layer[word])) return layer[word];
+    return {};
+  }
+
  private:
   static constexpr size_t kDepth = 3;
   static constexpr unsigned kWholeWord = 0b1111;

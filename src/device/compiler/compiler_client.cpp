@@ -41,8 +41,8 @@ CompilerClient::CompilerClient(std::string image, std::string name)
       passOptions_(environmentValue("HEDDLE_PASSES")),
       cache_(Cache::fromEnvironment()) {}
 
-Result<abi::ModuleInfo> CompilerClient::describe() const {
-  return findOrAsk<abi::ModuleInfo>(abi::DescribeImage{});
+Result<abi::ModuleInfo> CompilerClient::describe(abi::DescribeImage request) const {
+  return findOrAsk<abi::ModuleInfo>(request);
 }
 
 Result<std::vector<abi::Signature>> CompilerClient::signatures() const {

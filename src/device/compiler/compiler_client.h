@@ -22,7 +22,7 @@ class CompilerClient {
 
   [[nodiscard]] const std::string& name() const { return name_; }
 
-  Result<abi::ModuleInfo> describe() const;
+  Result<abi::ModuleInfo> describe(abi::DescribeImage request = {}) const;
   Result<std::vector<abi::Signature>> signatures() const;
   /// `hostCpu` is any text that differs between machines whose code would differ.
   Result<CompiledCpuKernel> compile(const abi::CpuKernelRequest& request,

@@ -17,7 +17,8 @@ class HostModule : public runtime::DeviceModule {
     Settings settings;
   };
 
-  static Result<Parts> load(std::string image, std::string name, const Settings& settings);
+  static Result<Parts> load(std::string image, std::string name, const Settings& settings,
+                            abi::DescribeImage request = {});
   explicit HostModule(Parts parts) : parts_(std::move(parts)) {}
 
   [[nodiscard]] const abi::ModuleInfo& info() const final { return parts_.info; }

@@ -105,9 +105,13 @@ std::vector<ir::Pass> commonPasses(const abi::CpuKernelRequest& request) {
   return {
       {"lower-reflection",
        [](Module& module) { return transform::lowerReflection(module, {abi::TargetFamily::Cpu}); }},
-      // These two see the whole module, so that all of its kernels agree on their results.
+      // These three see the whole module, so that all of its kernels agree on their results.
       modulePass("lower-indirect-calls", transform::lowerIndirectCalls),
       modulePass("place-data-segment", transform::placeDataSegment),
+      modulePass("spread-data-segment",
+                 [&request](Module& module) {
+                   if (request.isChecked) transform::spreadDataSegment(module);
+                 }),
       modulePass("locate-variables", locateVariables),
       {"extract-kernel",
        [&request](Module& module) { return transform::extractKernel(module, request.kernel); }},

@@ -99,7 +99,7 @@ class Instrumenter {
     SmallVector<Instruction*> code;
     for (BasicBlock* block : ReversePostOrderTraversal<Function*>(&function_))
       append_range(code, make_pointer_range(*block));
-    watchLoops(function_, sites_);
+    tallies_ = watchLoops(function_, sites_);
     for (Instruction* instruction : code) {
       builder_.SetInsertPoint(instruction);
       for (const MemoryOperand& operand : memoryOperandsOf(*instruction))
@@ -142,16 +142,19 @@ class Instrumenter {
     if (isa<AllocaInst>(object) && sites_.variable(variable).isDynamic) variable = abi::kNoVariable;
     Value* value = valueOf(access);
     const auto* update = dyn_cast<AtomicRMWInst>(&access);
+    const abi::Scope scope = scopeOf(access);
     const abi::CheckSite site = {
         .kind = operand.kind,
         .variable = variable,
         .alignment = static_cast<uint8_t>(std::min(operand.alignment.value(), kMostAlignment)),
-        .scope = scopeOf(access),
+        .scope = scope,
         .releases = releases(access),
         .isBulk = isa<MemIntrinsic>(access),
         .hasValue = value != nullptr,
         .needsDefined = operand.kind == Kind::Update &&
-                        (!update || update->getOperation() != AtomicRMWInst::Xchg)};
+                        (!update || update->getOperation() != AtomicRMWInst::Xchg),
+        .observes = scope != abi::Scope::None && !access.use_empty(),
+        .isTally = tallies_.contains(&access)};
     Value* checked =
         callChecker(builder_, offsetof(CheckCalls, access),
                     StructType::get(builder_.getPtrTy(), builder_.getInt64Ty()),
@@ -232,6 +235,7 @@ class Instrumenter {
   Sites& sites_;
   IRBuilder<> builder_;
   Origins origins_;
+  SmallPtrSet<Instruction*, 4> tallies_;
   DenseMap<Use*, Value*> addresses_;
   SmallVector<std::pair<Instruction*, CallInst*>> shuffles_;
 };

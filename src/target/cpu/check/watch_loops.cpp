@@ -1,5 +1,5 @@
-// A round that changes neither memory nor the registers that steer its loop will be followed by
-// another just like it. That tells a thread that waits from one that is merely slow.
+// A round that changes neither memory nor the registers that steer its loop and its writes will be
+// followed by another just like it. That tells a thread that waits from one that is merely slow.
 #include "target/cpu/check/watch_loops.h"
 
 #include <llvm/Analysis/LoopInfo.h>
@@ -13,12 +13,11 @@ using namespace llvm::PatternMatch;
 namespace heddle::target::cpu {
 namespace {
 
-/// The instructions that may decide when the loop ends.
-SetVector<Instruction*> steeringOf(const Loop& loop, const DominatorTree& dominators) {
-  SetVector<Instruction*> steering;
+using Instructions = SetVector<Instruction*>;
+
+/// `steering`, and the instructions that may decide whether those run in a round, or with what.
+Instructions steeringOf(Instructions steering, const Loop& loop, const DominatorTree& dominators) {
   SetVector<BasicBlock*> paths;  // Blocks for which it matters whether and how a round gets there.
-  for (BasicBlock* block : loop.blocks())
-    if (loop.isLoopExiting(block)) steering.insert(block->getTerminator());
   for (size_t next = 0, nextPath = 0; next < steering.size(); ++next) {
     Instruction& each = *steering[next];
     for (Value* operand : each.operands())
@@ -37,6 +36,43 @@ SetVector<Instruction*> steeringOf(const Loop& loop, const DominatorTree& domina
   return steering;
 }
 
+bool isStrong(const Instruction* access) { return access->isAtomic() || access->isVolatile(); }
+
+bool mayWrite(Instruction& instruction) {
+  if (const auto* call = dyn_cast<CallBase>(&instruction); call && !isa<MemIntrinsic>(call))
+    return call->getCalledFunction() && !call->getCalledFunction()->isDeclaration();
+  return isa<StoreInst, AtomicRMWInst, AtomicCmpXchgInst, MemIntrinsic>(instruction);
+}
+
+/// The accesses of `*p += n` or of an atomic addition, if nothing else uses the sum.
+SmallVector<Instruction*, 2> tallyAt(Instruction& write) {
+  if (auto* update = dyn_cast<AtomicRMWInst>(&write);
+      update && update->getOperation() == AtomicRMWInst::Add && update->use_empty())
+    return {update};
+  Value* address = nullptr;
+  Instruction* read = nullptr;
+  if (match(&write, m_Store(m_Value(), m_Value(address))) &&
+      match(write.getOperand(0),
+            m_OneUse(m_Add(m_Instruction(read, m_OneUse(m_Load(m_Specific(address)))), m_Value()))))
+    return {read, &write};
+  return {};
+}
+
+/// Empty unless the loop polls, and does nothing else to memory but count.
+SmallVector<Instruction*> talliesOf(const Instructions& ending, const Instructions& writes) {
+  const auto polls = make_filter_range(
+      ending, [](Instruction* each) { return isa<LoadInst>(each) || mayWrite(*each); });
+  if (polls.empty() || !all_of(polls, isStrong)) return {};
+  SmallVector<Instruction*> tallies;
+  for (Instruction* write : writes) {
+    if (ending.contains(write)) continue;
+    const auto tally = tallyAt(*write);
+    if (tally.empty()) return {};
+    tallies.append(tally);
+  }
+  return tallies;
+}
+
 Value* differ(IRBuilderBase& builder, Value* a, Value* b) {
   Type* type = a->getType();
   if (type->isFloatingPointTy()) type = builder.getIntNTy(type->getScalarSizeInBits());
@@ -50,35 +86,47 @@ struct Watch {
   BasicBlock* latch;
   SmallVector<PHINode*> state;
   Instruction* place;  ///< The read that it waits for, if there is one.
+  SmallVector<Instruction*> tallies;
 };
 
 std::optional<Watch> planWatch(const Loop& loop, const DominatorTree& dominators) {
   Watch watch = {loop.getHeader(), loop.getLoopLatch()};
   if (!watch.latch) return std::nullopt;
-  const SetVector<Instruction*> steering = steeringOf(loop, dominators);
+  Instructions exits, writes;
+  for (BasicBlock* block : loop.blocks()) {
+    if (loop.isLoopExiting(block)) exits.insert(block->getTerminator());
+    for (Instruction& instruction : *block)
+      if (mayWrite(instruction)) writes.insert(&instruction);
+  }
+  const Instructions ending = steeringOf(exits, loop, dominators);
+  // A later round may write what ends the wait, as in a search.
+  exits.insert_range(writes);
+  const Instructions steering = steeringOf(exits, loop, dominators);
   for (PHINode& phi : watch.header->phis()) {
     if (!steering.contains(&phi)) continue;
     if (match(phi.getIncomingValueForBlock(watch.latch), m_Add(m_Specific(&phi), m_ConstantInt())))
       return std::nullopt;
     watch.state.push_back(&phi);
   }
-  auto read =
-      find_if(steering, [](Instruction* each) { return each->isAtomic() || each->isVolatile(); });
-  if (read == steering.end()) read = find_if(steering, IsaPred<LoadInst>);
-  watch.place = read == steering.end() ? watch.latch->getTerminator() : *read;
+  auto read = find_if(ending, isStrong);
+  if (read == ending.end()) read = find_if(ending, IsaPred<LoadInst>);
+  watch.place = read == ending.end() ? watch.latch->getTerminator() : *read;
+  watch.tallies = talliesOf(ending, writes);
   return watch;
 }
 
 }  // namespace
 
-void watchLoops(Function& function, Sites& sites) {
+SmallPtrSet<Instruction*, 4> watchLoops(Function& function, Sites& sites) {
   const DominatorTree dominators(function);
   const LoopInfo loops(dominators);
   SmallVector<Watch> watches;
   for (const Loop* loop : loops.getLoopsInPreorder())
     if (std::optional<Watch> watch = planWatch(*loop, dominators))
       watches.push_back(std::move(*watch));
+  SmallPtrSet<Instruction*, 4> tallies;
   for (const Watch& watch : watches) {
+    tallies.insert_range(watch.tallies);
     Value* site = sites.add({abi::CheckSite::Kind::Loop}, *watch.place);
     BasicBlock* edge =
         watch.latch->getSingleSuccessor() ? watch.latch : SplitEdge(watch.latch, watch.header);
@@ -90,6 +138,7 @@ void watchLoops(Function& function, Sites& sites) {
     callChecker(builder, offsetof(abi::CheckCalls, repeat), builder.getVoidTy(),
                 {site, builder.CreateZExt(hasChanged, builder.getInt32Ty())});
   }
+  return tallies;
 }
 
 }  // namespace heddle::target::cpu
