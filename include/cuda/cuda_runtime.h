@@ -19,6 +19,7 @@
 #else
 /* The standard headers that CUDA programs may rely on. */
 #include <assert.h>
+#include <ctype.h>
 #include <limits.h>
 #include <math.h>
 #include <stdio.h>
@@ -27,6 +28,7 @@
 #include <time.h>
 
 #include <new>
+#include <utility>
 
 #include "heddle/host_math.h"
 #endif

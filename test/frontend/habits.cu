@@ -8,6 +8,9 @@
 #error a predefined macro is wrong
 #endif
 
+// No header is needed for these.
+std::pair<int, bool> unincluded() { for (int letter : {'a'}) return {toupper(letter), true}; }
+
 int hostOnly(int value) { return value + 1; }
 template <class T> __host__ __device__ T neverCalledOnDevice(T value) { return hostOnly(value); }
 
