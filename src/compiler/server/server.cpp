@@ -1,6 +1,7 @@
 #include "compiler/server/server.h"
 
 #include <fcntl.h>
+#include <malloc.h>
 #include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -22,6 +23,7 @@ namespace heddle::compiler {
 namespace {
 
 constexpr int kIdleMilliseconds = 20'000;
+constexpr int kKeptHeapBytes = 64 << 20;
 constexpr size_t kRememberedImageBytes = size_t{256} << 20;
 
 class Server {
@@ -128,6 +130,9 @@ int serve(const char* program, SourceServices services) {
   fcntl(abi::kCompilerSocket, F_SETFD, FD_CLOEXEC);
   // With standard error closed, the next file opened would take its place and receive messages.
   if (fcntl(STDERR_FILENO, F_GETFD) < 0) dup2(STDOUT_FILENO, STDERR_FILENO);
+  // Each request would otherwise fault in afresh the memory that the last one gave back.
+  mallopt(M_MMAP_THRESHOLD, kKeptHeapBytes / 2);
+  mallopt(M_TRIM_THRESHOLD, kKeptHeapBytes);
   if (logEnabled()) llvm::sys::PrintStackTraceOnErrorSignal(program);
   llvm::install_fatal_error_handler(replyWithFatalError);
   std::thread(exitOnHangUp).detach();
