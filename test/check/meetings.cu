@@ -1,4 +1,7 @@
 // RUN: %expect-faults %s heddle check %s
+#include <climits>
+#include <thread>
+
 #include "Inputs/buffers.h"
 
 __global__ void warpsPart(int* out) {
@@ -75,17 +78,16 @@ __global__ void countsWhileLocked(int* memory) {
   }
 }
 
-// These two change nothing that they read for longer than a deadlock takes to be declared.
-__global__ void searches(int* memory) {
-  volatile int* found = memory;
-  for (unsigned guess = 0; *found == 0; guess += blockDim.x)
-    if (guess == 100'000'000) *found = 1;
+// These two make progress for longer than a deadlock takes to be declared, up to a limit that the
+// host then lowers.
+__global__ void searches(volatile unsigned* words, const unsigned* limit) {
+  for (unsigned guess = 0; words[0] == 0; guess += blockDim.x)
+    if (guess >= *limit) words[0] = 1;
 }
 
-__global__ void waitsForCount(int* memory) {
-  volatile int* words = memory;
-  while (threadIdx.x == 0 && words[0] == 0) atomicAdd(memory + 1, 1);
-  while (words[1] < 20'000'000) {
+__global__ void waitsForCount(volatile unsigned* words, const unsigned* limit) {
+  while (threadIdx.x == 0 && words[0] == 0) atomicAdd(const_cast<unsigned*>(words + 1), 1);
+  while (words[1] < *limit) {
   }
   words[0] = 1;
 }
@@ -124,8 +126,17 @@ int main() {
   run(namesLanesAtBarrier, 1, 32);
   run(neverUnlocks, 3, 32);
   run(countsWhileLocked, 1, 32);
-  run(searches, 1, 1);
-  run(waitsForCount, 1, 2);
   run(givesUp, 1, 1);
   run(waitsSlowly, 3, 1);
+
+  unsigned* limit;
+  cudaMallocHost(&limit, sizeof *limit);
+  for (auto* kernel : {searches, waitsForCount}) {
+    *limit = UINT_MAX;
+    kernel<<<1, 2>>>(zeros<unsigned>(2), limit);
+    std::thread waiter(cudaDeviceSynchronize);
+    std::this_thread::sleep_for(std::chrono::seconds(3));
+    *limit = 0;
+    waiter.join();
+  }
 }
