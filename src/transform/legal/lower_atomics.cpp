@@ -1,14 +1,11 @@
-// What has no instruction becomes a compare-and-swap loop on the word that holds the value:
-//
-//     seen = load word;
-//     do { expected = seen; seen = cmpxchg word, expected, updated(expected); }
-//     while (seen != expected);
+// What has no instruction becomes a compare-and-swap loop on the word that holds the value.
 #include <llvm/Transforms/Utils/LowerAtomic.h>
 
 #include "ir/kernel_ir.h"
 #include "ir/rewrite.h"
 #include "transform/legal/bits.h"
 #include "transform/legal/passes.h"
+#include "transform/legal/word_part.h"
 
 using namespace llvm;
 
@@ -43,8 +40,8 @@ class Expansion {
       : access_(access),
         builder_(builder),
         scope_(getAtomicSyncScopeID(&access).value_or(SyncScope::System)),
-        type_(accessedType(access)),
-        word_(bitsTypeOf(builder, type_)),
+        part_{builder, accessedType(access)},
+        word_(bitsTypeOf(builder, part_.type)),
         address_(access.getOperand(isa<StoreInst>(access) ? 1 : 0)) {}
 
   Value* run() {
@@ -62,21 +59,21 @@ class Expansion {
     Type* index = access_.getDataLayout().getIndexType(address_->getType());
     Value* within = builder_.CreateAnd(builder_.CreatePtrToInt(address_, index), kWordBytes - 1);
     address_ = builder_.CreatePtrAdd(address_, builder_.CreateNeg(within));
-    shift_ = builder_.CreateShl(builder_.CreateTrunc(within, word_), 3);
+    part_.shift = builder_.CreateShl(builder_.CreateTrunc(within, word_), 3);
   }
 
   Value* relaxed() {
-    if (isa<LoadInst>(access_)) return extract(load());
+    if (isa<LoadInst>(access_)) return part_.extract(load());
     if (isa<AtomicCmpXchgInst>(access_)) return compareAndSwap();
     const auto* update = dyn_cast<AtomicRMWInst>(&access_);
     const AtomicRMWInst::BinOp operation = update ? update->getOperation() : AtomicRMWInst::Xchg;
     Value* value = access_.getOperand(update ? 1 : 0);
-    if (shift_ || !hasInstruction(operation))
+    if (part_.shift || !hasInstruction(operation))
       return retry(
           [&](Value* old) { return buildAtomicRMWValue(operation, builder_, old, value); });
     if (update)
-      return extract(builder_.CreateAtomicRMW(operation, address_, bitsOf(builder_, value), {},
-                                              kRelaxed, scope_));
+      return part_.extract(builder_.CreateAtomicRMW(operation, address_, bitsOf(builder_, value),
+                                                    {}, kRelaxed, scope_));
     StoreInst* store = builder_.CreateAlignedStore(bitsOf(builder_, value), address_, alignment());
     store->setAtomic(kRelaxed, scope_);
     return store;
@@ -87,29 +84,16 @@ class Expansion {
     const auto replaceIfExpected = [&](Value* old) {
       return builder_.CreateSelect(builder_.CreateICmpEQ(old, expected), wanted, old);
     };
-    Value* found = shift_ ? retry(replaceIfExpected)
-                          : extract(swap(bitsOf(builder_, expected), bitsOf(builder_, wanted)));
+    Value* found = part_.shift
+                       ? retry(replaceIfExpected)
+                       : part_.extract(swap(bitsOf(builder_, expected), bitsOf(builder_, wanted)));
     Value* swapped = builder_.CreateICmpEQ(bitsOf(builder_, found), bitsOf(builder_, expected));
     return builder_.CreateInsertValue(
         builder_.CreateInsertValue(PoisonValue::get(access_.getType()), found, 0), swapped, 1);
   }
 
-  /// Returns the value that was replaced.
-  Value* retry(function_ref<Value*(Value*)> updated) {
-    Value* first = load();
-    BasicBlock* before = access_.getParent();
-    BasicBlock* loop = before->splitBasicBlock(&access_, "retry");
-    BasicBlock* after = loop->splitBasicBlock(&access_);
-    loop->getTerminator()->eraseFromParent();
-    builder_.SetInsertPoint(loop);
-    PHINode* expected = builder_.CreatePHI(word_, 2);
-    Value* old = extract(expected);
-    Value* seen = swap(expected, insert(expected, updated(old)));
-    builder_.CreateCondBr(builder_.CreateICmpEQ(seen, expected), after, loop);
-    expected->addIncoming(first, before);
-    expected->addIncoming(seen, loop);
-    builder_.SetInsertPoint(&access_);
-    return old;
+  Value* retry(WordPart::Update updated) {
+    return part_.retry(load(), updated, std::bind_front(&Expansion::swap, this));
   }
 
   [[nodiscard]] Align alignment() const { return Align(word_->getBitWidth() / 8); }
@@ -126,27 +110,12 @@ class Expansion {
         0);
   }
 
-  Value* extract(Value* word) {
-    return fromBits(builder_, shift_ ? builder_.CreateLShr(word, shift_) : word, type_);
-  }
-
-  Value* insert(Value* word, Value* value) {
-    Value* bits = bitsOf(builder_, value);
-    if (!shift_) return bits;
-    const auto placed = [&](Value* narrow) {
-      return builder_.CreateShl(builder_.CreateZExt(narrow, word_), shift_);
-    };
-    Value* others = builder_.CreateNot(placed(Constant::getAllOnesValue(bits->getType())));
-    return builder_.CreateOr(builder_.CreateAnd(word, others), placed(bits));
-  }
-
   Instruction& access_;
   IRBuilderBase& builder_;
   SyncScope::ID scope_;
-  Type* type_;
+  WordPart part_;
   IntegerType* word_;
   Value* address_;
-  Value* shift_ = nullptr;  ///< Where in the word the value is, if it is narrower.
 };
 
 bool isAtomicAccess(const Instruction& instruction) {

@@ -13,6 +13,7 @@
 #include "ir/rewrite.h"
 #include "target/spirv/shader/passes.h"
 #include "transform/legal/bits.h"
+#include "transform/legal/word_part.h"
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
@@ -22,6 +23,7 @@ namespace {
 
 using transform::bitsOf;
 using transform::fromBits;
+using transform::WordPart;
 
 constexpr AtomicOrdering kRelaxed = AtomicOrdering::Monotonic;
 
@@ -44,9 +46,9 @@ class CellAccess {
     index_ = divide(offset, Log2_32(cellBits / 8));
     if (bits > cellBits) return inTwoCells();
     if (bits == cellBits) return inCell();
-    shift_ = builder_.CreateZExt(
+    Value* shift = builder_.CreateZExt(
         builder_.CreateShl(builder_.CreateAnd(offset, cellBits / 8 - 1), 3), cell_);
-    return inPartOfCell();
+    return inPartOfCell({builder_, type_, shift});
   }
 
  private:
@@ -103,25 +105,10 @@ class CellAccess {
     return isa<LoadInst>(access_) ? fromBits(builder_, whole, type_) : whole;
   }
 
-  Value* extract(Value* cell) {
-    return fromBits(builder_, builder_.CreateLShr(cell, shift_), type_);
-  }
-
-  Value* placed(Value* value) {
-    return builder_.CreateShl(builder_.CreateZExt(bitsOf(builder_, value), cell_), shift_);
-  }
-
-  Value* otherBytes() { return builder_.CreateNot(placed(Constant::getAllOnesValue(type_))); }
-
-  Value* insert(Value* cell, Value* value) {
-    Value* others = builder_.CreateAnd(cell, otherBytes());
-    return builder_.CreateOr(others, placed(value));
-  }
-
-  Value* inPartOfCell() {
-    if (isa<LoadInst>(access_)) return extract(copyFor(0));
-    if (space_ != ir::kLocal) return retry();
-    return copyFor(0, insert(builder_.CreateLoad(cell_, pointerTo()), access_.getOperand(0)));
+  Value* inPartOfCell(const WordPart& part) {
+    if (isa<LoadInst>(access_)) return part.extract(copyFor(0));
+    if (space_ != ir::kLocal) return retry(part);
+    return copyFor(0, part.insert(builder_.CreateLoad(cell_, pointerTo()), access_.getOperand(0)));
   }
 
   Value* updated(Value* old) {
@@ -132,22 +119,14 @@ class CellAccess {
                                  access_.getOperand(2), old);
   }
 
-  Value* retry() {
+  Value* retry(const WordPart& part) {
     LoadInst* first = builder_.CreateLoad(cell_, pointerTo());
     first->setAtomic(kRelaxed);
-    BasicBlock* before = access_.getParent();
-    BasicBlock* loop = before->splitBasicBlock(&access_, "retry");
-    BasicBlock* after = loop->splitBasicBlock(&access_);
-    loop->getTerminator()->eraseFromParent();
-    builder_.SetInsertPoint(loop);
-    PHINode* expected = builder_.CreatePHI(cell_, 2);
-    Value *old = extract(expected), *wanted = insert(expected, updated(old));
-    Value* seen = builder_.CreateExtractValue(
-        builder_.CreateAtomicCmpXchg(pointerTo(), expected, wanted, {}, kRelaxed, kRelaxed), 0);
-    builder_.CreateCondBr(builder_.CreateICmpEQ(seen, expected), after, loop);
-    expected->addIncoming(first, before);
-    expected->addIncoming(seen, loop);
-    builder_.SetInsertPoint(&access_);
+    const auto swap = [&](Value* expected, Value* wanted) {
+      return builder_.CreateExtractValue(
+          builder_.CreateAtomicCmpXchg(pointerTo(), expected, wanted, {}, kRelaxed, kRelaxed), 0);
+    };
+    Value* old = part.retry(first, std::bind_front(&CellAccess::updated, this), swap);
     return isa<AtomicCmpXchgInst>(access_)
                ? builder_.CreateInsertValue(PoisonValue::get(access_.getType()), old, 0)
                : old;
@@ -159,7 +138,6 @@ class CellAccess {
   Type* type_;
   IntegerType* cell_;
   Value* index_ = nullptr;
-  Value* shift_ = nullptr;  ///< Where in its cell a narrower value is.
 };
 
 }  // namespace
