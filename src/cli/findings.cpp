@@ -54,8 +54,9 @@ class Resolver {
 
  private:
   void addPlaces(const abi::HostFrame& frame, abi::CodePlace& places) {
+    const StringRef name = sys::path::filename(frame.binary);
     if (frame.binary.starts_with(frontend::cudaLibraryFolder()) ||
-        sys::path::filename(frame.binary).starts_with("libc.so"))
+        name.starts_with("libheddle.so") || name.starts_with("libc.so"))
       return;
     const auto inlined =
         expectedToOptional(symbolizer_.symbolizeInlinedCode(frame.binary, {frame.offset}));

@@ -34,6 +34,8 @@ struct DeviceDescription {
   bool launchesCooperatively = false;
   /// Its memory is the host's, so it is a peer of any other such device.
   bool sharesHostMemory = false;
+  /// Whether a stream may have a block again before it has reached the call that freed it.
+  bool reusesBlocksEarly = true;
 };
 
 enum class MemoryKind { Device, Pinned, Managed };
@@ -135,7 +137,7 @@ class Device {
   virtual void* reach(void* address, size_t /*bytes*/) { return address; }
   /// A stream has waited for a word in memory, and so may follow the work of any other.
   virtual void noteWaitForWord() {}
-  /// A stream has reached the call that frees an allocation. Its pool may keep it for another.
+  /// A stream has reached the call that frees an allocation.
   virtual void noteFreeInStream(const void* /*address*/) {}
 
   /// `image` is anything that the compiler reads; `name` stands for it in messages.

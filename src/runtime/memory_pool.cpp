@@ -19,7 +19,8 @@ MemoryPool::MemoryPool(DeviceState& device, MemoryKind kind, size_t maxBytes)
 void* MemoryPool::allocate(const Stream& stream, size_t bytes) {
   stream.context->requireHealthy();
   if (bytes == 0) return nullptr;
-  std::shared_ptr<void> storage = takeFreed(*stream.queue, bytes);
+  std::shared_ptr<void> storage =
+      device.backend->description().reusesBlocksEarly ? takeFreed(*stream.queue, bytes) : nullptr;
   if (!storage) storage = takeFromDevice(bytes);
   return publish(stream.context, std::move(storage), bytes, kind, 0, handle);
 }

@@ -122,6 +122,7 @@ int main() {
   writeFreed<<<1, 1>>>(freed);
   cudaMallocAsync(&freed, sizeof(int), nullptr);
   cudaFreeAsync(freed, nullptr);
+  cudaMallocAsync(&out, sizeof(int), nullptr);
   writeFreedInOrder<<<1, 1>>>(freed);
 
   int pageable = 0, *managed;

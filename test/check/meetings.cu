@@ -49,9 +49,20 @@ __global__ void readsAbsentLane(int* out) {
 
 __global__ void ignoresAbsentLane(int* out) {
   if (threadIdx.x >= 16) return;
-  int sum = 1;
+  int sum = 1, most = threadIdx.x;
   for (int step = 8; step != 0; step /= 2) sum += __shfl_down_sync(0xffff, sum, step);
-  if (threadIdx.x == 0) *out = sum;
+  for (int step = 8; step != 0; step /= 2)
+    if (const int other = __shfl_down_sync(0xffff, most, step); other > most) most = other;
+  if (threadIdx.x == 0) *out = sum + most;
+}
+
+__global__ void choosesByAbsentLane(int* out) {
+  int most = threadIdx.x;
+  for (int step = 16; step != 0; step /= 2) {
+    const int other = __shfl_down_sync(0xfffff, most, step);  // FAULT: bad-mask
+    if (other > most) most = other;
+  }
+  if (threadIdx.x == 0) *out = most;
 }
 
 __global__ void masksDiffer(int*) {
@@ -72,13 +83,14 @@ __global__ void neverUnlocks(int* lock) {
 }
 
 __global__ void countsWhileLocked(int* memory) {
-  while (atomicCAS(memory, 0, 1) != 0) {  // FAULT: deadlock
+  for (int tries = 0; atomicCAS(memory, 0, 1) != 0;) {  // FAULT: deadlock
     atomicAdd(memory + 1, 1);
     ++memory[2 + threadIdx.x];
+    memory[34 + threadIdx.x] = ++tries;
   }
 }
 
-// These two make progress for longer than a deadlock takes to be declared, up to a limit that the
+// These make progress for longer than a deadlock takes to be declared, up to a limit that the
 // host then lowers.
 __global__ void searches(volatile unsigned* words, const unsigned* limit) {
   for (unsigned guess = 0; words[0] == 0; guess += blockDim.x)
@@ -90,6 +102,21 @@ __global__ void waitsForCount(volatile unsigned* words, const unsigned* limit) {
   while (words[1] < *limit) {
   }
   words[0] = 1;
+}
+
+__global__ void countsInSteps(volatile unsigned* words, const unsigned* limit) {
+  auto* count = const_cast<unsigned*>(words + 1);
+  while (threadIdx.x == 0 && words[0] == 0) {
+    ++*count;
+    __syncwarp(3);
+    __syncwarp(3);
+  }
+  for (bool isDone = threadIdx.x == 0; !isDone;) {
+    __syncwarp(3);
+    isDone = *count >= *limit;
+    if (isDone) words[0] = 1;
+    __syncwarp(3);
+  }
 }
 
 // It reads one place for longer than a deadlock takes to be declared, but it does end.
@@ -122,16 +149,17 @@ int main() {
   run(omitsCaller, 1, 32);
   run(readsAbsentLane, 1, 32);
   run(ignoresAbsentLane, 1, 32);
+  run(choosesByAbsentLane, 1, 20);
   run(masksDiffer, 1, 32);
   run(namesLanesAtBarrier, 1, 32);
   run(neverUnlocks, 3, 32);
-  run(countsWhileLocked, 1, 32);
+  run(countsWhileLocked, 1, 16);
   run(givesUp, 1, 1);
   run(waitsSlowly, 3, 1);
 
   unsigned* limit;
   cudaMallocHost(&limit, sizeof *limit);
-  for (auto* kernel : {searches, waitsForCount}) {
+  for (auto* kernel : {searches, waitsForCount, countsInSteps}) {
     *limit = UINT_MAX;
     kernel<<<1, 2>>>(zeros<unsigned>(2), limit);
     std::thread waiter(cudaDeviceSynchronize);

@@ -115,6 +115,18 @@ __global__ void ignoresCount(int* memory, bool isRight) {
   if (blockIdx.x == 1) memory[2] = memory[1];  // FAULT: race
 }
 
+__global__ void flagInWideWord(int* memory, bool isRight) {
+  if (blockIdx.x == 1) {
+    memory[2] = 5;
+    if (isRight) __threadfence();
+    atomicAdd(reinterpret_cast<unsigned long long*>(memory), 1ULL << 32);
+    return;
+  }
+  while (static_cast<volatile int*>(memory)[1] == 0) {
+  }
+  memory[3] = memory[2];  // FAULT: race
+}
+
 __global__ void plainFlag(int* flag, bool isRight) {
   if (isRight) return;
   if (threadIdx.x == 32) *flag = 1;
@@ -215,6 +227,7 @@ int main(int count, char**) {
   run(lastBlock, 8, 64);
   run(waitsForLaterBlock, 2, 1);
   run(ignoresCount, 2, 1);
+  run(flagInWideWord, 2, 1);
   run(plainFlag, 1, 64);
   run(volatileLockstep, 1, 32);
   run(namedBarrier, 1, 96);

@@ -85,5 +85,8 @@ int main(int count, char**) {
   int* flag = zeros(1);
   waitFor<<<1, 1, 0, first>>>(flag);
   raise<<<1, 1, 0, second>>>(flag);
+  flag = zeros(1);
+  waitFor<<<1, 1, 0, first>>>(flag);
+  cudaMemsetAsync(flag, 1, sizeof(int), second);
   return cudaDeviceSynchronize();
 }

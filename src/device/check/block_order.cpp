@@ -16,6 +16,11 @@ uint64_t actorOf(uint32_t block, unsigned thread) {
   return uint64_t{block} * 2 * abi::kMaxBlockThreads + thread;
 }
 
+void forEachWord(uintptr_t address, size_t bytes, const auto& visit) {
+  constexpr size_t kBytes = History::kWordBytes;
+  for (uintptr_t word = address / kBytes; word * kBytes < address + bytes; ++word) visit(word);
+}
+
 }  // namespace
 
 void BlockOrder::Clocks::join(const Clocks& other) {
@@ -112,19 +117,23 @@ void BlockOrder::fence(unsigned thread, abi::Scope scope) {
   threads_[thread].fenceTime = now_;
 }
 
-void BlockOrder::acquire(unsigned thread, uintptr_t word) {
-  for (const Releases* releases : {&blockReleases_, &deviceReleases_}) {
-    const auto found = releases->find(word);
-    if (found == releases->end()) continue;
-    threads_[thread].clocks.learnt.join(found->second);
-    hasClocks_ = true;
-  }
+void BlockOrder::acquire(unsigned thread, uintptr_t address, size_t bytes) {
+  forEachWord(address, bytes, [&](uintptr_t word) {
+    for (const Releases* releases : {&blockReleases_, &deviceReleases_}) {
+      const auto found = releases->find(word);
+      if (found == releases->end()) continue;
+      threads_[thread].clocks.learnt.join(found->second);
+      hasClocks_ = true;
+    }
+  });
 }
 
-void BlockOrder::publish(unsigned thread, uintptr_t word, bool isShared) {
+void BlockOrder::publish(unsigned thread, uintptr_t address, size_t bytes, bool isShared) {
   const Clocks& clocks = threads_[thread].clocks;
-  if (!clocks.forBlock.empty()) blockReleases_[word].join(clocks.forBlock);
-  if (!clocks.forDevice.empty() && !isShared) deviceReleases_[word].join(clocks.forDevice);
+  forEachWord(address, bytes, [&](uintptr_t word) {
+    if (!clocks.forBlock.empty()) blockReleases_[word].join(clocks.forBlock);
+    if (!clocks.forDevice.empty() && !isShared) deviceReleases_[word].join(clocks.forDevice);
+  });
 }
 
 }  // namespace heddle::device::check

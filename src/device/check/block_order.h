@@ -54,8 +54,8 @@ class BlockOrder {
 
   void fence(unsigned thread, abi::Scope scope);
   // For an atomic or volatile access.
-  void acquire(unsigned thread, uintptr_t word);
-  void publish(unsigned thread, uintptr_t word, bool isShared);
+  void acquire(unsigned thread, uintptr_t address, size_t bytes);
+  void publish(unsigned thread, uintptr_t address, size_t bytes, bool isShared);
 
  private:
   struct Clocks {

@@ -178,8 +178,7 @@ CheckedAccess CheckedBlock::accessWatched(const Touch& touch, void* bytes, Shado
   if (writes && defined < touch.bytes) shadow.defined.define(offset, touch.bytes);
   if (launch_.view.job().firstBlock == 0) return proceed(touch, bytes, origin);
 
-  const uintptr_t word = touch.address / History::kWordBytes;
-  if (site.observes) order_.acquire(touch.thread, word);
+  if (site.observes) order_.acquire(touch.thread, touch.address, touch.bytes);
   const Access access = accessBy(touch.thread, touch.siteNumber, writes, site.scope);
   const bool isRepeat =
       site.hasValue && defined == touch.bytes && areSame(bytes, &touch.value, touch.bytes);
@@ -187,7 +186,8 @@ CheckedAccess CheckedBlock::accessWatched(const Touch& touch, void* bytes, Shado
                                              Relations{*this, access, inShared});
   if (rival.bytes != 0) reportRace(touch, rival);
   if (site.releases) order_.fence(touch.thread, site.scope);
-  if (site.scope != abi::Scope::None && writes) order_.publish(touch.thread, word, inShared);
+  if (site.scope != abi::Scope::None && writes)
+    order_.publish(touch.thread, touch.address, touch.bytes, inShared);
   return proceed(touch, bytes, origin);
 }
 
@@ -230,6 +230,7 @@ CheckedAccess CheckedBlock::refuseOutside(const Touch& touch, const abi::Checked
 
 void CheckedBlock::reportRace(const Touch& touch, const Access& rival) const {
   const Job& other = *launch_.view.owner(rival.block);
+  if (other.setsFlag && touch.site.kind == Kind::Read && touch.site.observes) return;
   const void* otherPlace = &other;
   if (other.kernel) otherPlace = &other.kernel->info.sites[rival.site];
   const auto explain = [&](abi::Finding& finding) {

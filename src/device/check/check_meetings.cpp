@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "abi/origin.h"
 #include "device/check/checked_block.h"
 
 namespace heddle::device::check {
@@ -116,7 +117,8 @@ void CheckedBlock::completeWarpOperation(unsigned thread) {
     if (!state.sourceLane) return;
     const unsigned source = *state.sourceLane;
     const bool isThere = (present >> source & 1) != 0;
-    state.received = isThere ? states_[first + source].given : state.site + 1;
+    state.received =
+        isThere ? states_[first + source].given : (state.site + 1) | abi::kWhollyUndefined;
     if (!isThere) launch_.undefined[state.site] = {order_.block(), first + lane, source, own.mask};
   });
   // A lane that has exited need not come, but it must not have come with another mask.

@@ -42,7 +42,7 @@ abi::CheckedAccess CheckedBlock::accessPlainWords(abi::ThreadRecord* self, uint3
       return passOn();
   }
   if (kKind == Kind::Update) {
-    block.order_.publish(access.thread, at / kWordBytes, kInShared);
+    block.order_.publish(access.thread, at, bytes, kInShared);
     block.watchUpdate(backing, bytes);
   } else if (kKind == Kind::Write) {
     for (size_t word = offset / kWordBytes; word < (offset + bytes) / kWordBytes; ++word)

@@ -1,6 +1,7 @@
 #include "device/check/checked_block.h"
 
 #include "abi/origin.h"
+#include "abi/reserved_shared.h"
 #include "device/cpu/host_calls.h"
 
 namespace heddle::device::check {
@@ -77,6 +78,9 @@ void CheckedBlock::start(const abi::Dim3& index) {
   order_.start(launch_.view.job().firstBlock + index[0] +
                grid[0] * (index[1] + grid[1] * index[2]));
   shared_.defined = Definedness(launch_.sharedBytes);
+  for (const abi::CheckedVariable* variable : launch_.sharedVariables)
+    if (variable->name == abi::kReservedSharedName)
+      shared_.defined.define(variable->sharedOffset, variable->bytes);
   for (ThreadState& state : states_) {
     state.doing = Doing::Running;
     state.warpOperations = 0;

@@ -131,6 +131,7 @@ Offers findDevice() {
   HEDDLE_TRY(settings);
   Offer& offer = offers->front();
   offer.description.processors = kProcessors;
+  offer.description.reusesBlocksEarly = false;  // A stale pointer would reach the new block.
   offer.open = [description = offer.description, settings = *settings] {
     return std::make_unique<CheckedDevice>(description, settings);
   };

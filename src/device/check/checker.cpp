@@ -47,14 +47,15 @@ Region* Checker::transfer(const void* address, size_t bytes, bool writes) {
   changes += writes;
   Region* region = memory.find(address, bytes);
   if (!region) return nullptr;
-  const JobView view = jobs.begin({});
+  const JobView view = jobs.begin({.setsFlag = writes && bytes <= sizeof(uint64_t)});
   const Job& job = view.job();
   if (job.firstBlock == 0) return region;
   const auto at = reinterpret_cast<uintptr_t>(address);
   const Access access = {.block = job.firstBlock, .writes = writes};
   const Access rival = region->shadow.history.record(at - region->begin, bytes, access, false,
                                                      TransferRelations{view});
-  if (rival.bytes == 0) return region;
+  const bool isPoll = !rival.writes && rival.scope != abi::Scope::None;
+  if (rival.bytes == 0 || (job.setsFlag && isPoll)) return region;
   report.add(FindingKind::Race, &job, nullptr, [&](abi::Finding& finding) {
     const std::string other = rival.writes ? "write" : "read";
     finding.error = {.text = std::string("a copy or fill that ") + (writes ? "writes " : "reads ") +
@@ -71,7 +72,6 @@ Region* Checker::transfer(const void* address, size_t bytes, bool writes) {
 void Checker::freeInStream(const void* address) {
   Region* region = memory.find(address, 1);
   if (!region) return;
-  if (region->kind == Region::Kind::Device) region->shadow.defined = Definedness(region->bytes);
   const JobView view = jobs.begin({});
   if (!view.hasRivals()) return;
   const Access rival = region->shadow.history.find(

@@ -27,7 +27,7 @@ class Checker {
 
   /// Records that a copy or a fill reads or writes the range. Returns its region, if it has one.
   Region* transfer(const void* address, size_t bytes, bool writes);
-  /// A stream frees the allocation, whose pool may then give it out again.
+  /// A stream frees the allocation. Work in other streams that came before must be waited for.
   void freeInStream(const void* address);
   /// For memory that others have allocated, which is known for as long as the result lives.
   std::shared_ptr<void> admit(Region::Kind kind, const void* begin, size_t bytes,

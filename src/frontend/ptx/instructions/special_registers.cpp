@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/StringExtras.h>
 
+#include "abi/reserved_shared.h"
 #include "frontend/ptx/translate/emitter.h"
 #include "ir/kernel_ir.h"
 
@@ -47,7 +48,7 @@ constexpr uint32_t kReservedBytes = 1024;
 
 template <uint32_t kOffset>
 Value* reserved(Emitter& e, unsigned /*component*/) {
-  constexpr StringLiteral kName = "ptx.reserved.shared";
+  constexpr StringLiteral kName = abi::kReservedSharedName;
   Module& module = *e.frame().function().getParent();
   GlobalVariable* memory = module.getNamedGlobal(kName);
   if (!memory) {

@@ -10,6 +10,7 @@
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/PatternMatch.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include "abi/origin.h"
 #include "ir/operations.h"
@@ -60,6 +61,13 @@ bool keepsOtherFields(const Use& use) {
   });
 }
 
+/// Unoptimised, `if (w > v) v = w` is a branch and a phi. This is its condition, or null.
+Value* choiceOf(PHINode& phi) {
+  BasicBlock *yes = nullptr, *no = nullptr;
+  const BranchInst* branch = GetIfCondition(phi.getParent(), yes, no);
+  return branch ? branch->getCondition() : nullptr;
+}
+
 class Tracker {
  public:
   Tracker(LLVMContext& context, Origins& origins)
@@ -81,20 +89,32 @@ class Tracker {
         origins_[instruction] = origin;
       }
     }
-    for (PHINode* phi : phis)
-      for (const Use& input : phi->incoming_values())
-        cast<PHINode>(origins_[phi])->addIncoming(originOf(input), phi->getIncomingBlock(input));
+    for (PHINode* phi : phis) {
+      Value* choice = choices_.lookup(phi);
+      for (const Use& input : phi->incoming_values()) {
+        BasicBlock* from = phi->getIncomingBlock(input);
+        builder_.SetInsertPoint(from->getTerminator());
+        cast<PHINode>(origins_[phi])
+            ->addIncoming(either(originOf(input), origins_.lookup_or(choice, defined_)), from);
+      }
+    }
   }
 
  private:
   void findSuspects(ArrayRef<Instruction*> code) {
     const SmallPtrSet<Instruction*, 32> own(from_range, code);
     suspects_.insert_range(make_first_range(origins_));
-    for (size_t next = 0; next < suspects_.size(); ++next)
+    DenseMap<Value*, SmallVector<Value*, 2>> chosen;
+    for (Instruction* instruction : code)
+      if (auto* phi = dyn_cast<PHINode>(instruction))
+        chosen[choices_[phi] = choiceOf(*phi)].push_back(phi);
+    for (size_t next = 0; next < suspects_.size(); ++next) {
+      suspects_.insert_range(chosen.lookup(suspects_[next]));
       for (User* user : suspects_[next]->users())
         if (auto* instruction = cast<Instruction>(user);
             own.contains(instruction) && onlyComputes(*instruction))
           suspects_.insert(instruction);
+    }
   }
 
   Value* originOf(const Use& use) {
@@ -156,6 +176,7 @@ class Tracker {
   Origins& origins_;
   Value* const defined_;
   SetVector<Value*> suspects_;
+  DenseMap<PHINode*, Value*> choices_;
 };
 
 }  // namespace

@@ -7,6 +7,8 @@
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
+#include "ir/operations.h"
+
 using namespace llvm;
 using namespace llvm::PatternMatch;
 
@@ -15,12 +17,15 @@ namespace {
 
 using Instructions = SetVector<Instruction*>;
 
-/// `steering`, and the instructions that may decide whether those run in a round, or with what.
-Instructions steeringOf(Instructions steering, const Loop& loop, const DominatorTree& dominators) {
+/// `steering`, and the instructions that may decide whether those run in a round, or with what. The
+/// count that one of `tallies` stores decides nothing.
+Instructions steeringOf(Instructions steering, const Loop& loop, const DominatorTree& dominators,
+                        const Instructions& tallies = {}) {
   SetVector<BasicBlock*> paths;  // Blocks for which it matters whether and how a round gets there.
   for (size_t next = 0, nextPath = 0; next < steering.size(); ++next) {
     Instruction& each = *steering[next];
-    for (Value* operand : each.operands())
+    for (Value* operand :
+         drop_begin(each.operands(), isa<StoreInst>(each) && tallies.contains(&each)))
       if (auto* input = dyn_cast<Instruction>(operand); input && loop.contains(input))
         steering.insert(input);
     if (isa<PHINode>(each) || !dominators.dominates(each.getParent(), loop.getLoopLatch()))
@@ -38,37 +43,46 @@ Instructions steeringOf(Instructions steering, const Loop& loop, const Dominator
 
 bool isStrong(const Instruction* access) { return access->isAtomic() || access->isVolatile(); }
 
+bool meetsOthers(const Instruction& instruction) {
+  return ir::hasEffect(&instruction, ir::Effect::MeetsWarp) ||
+         ir::hasEffect(&instruction, ir::Effect::MeetsBlock);
+}
+
 bool mayWrite(Instruction& instruction) {
   if (const auto* call = dyn_cast<CallBase>(&instruction); call && !isa<MemIntrinsic>(call))
     return call->getCalledFunction() && !call->getCalledFunction()->isDeclaration();
   return isa<StoreInst, AtomicRMWInst, AtomicCmpXchgInst, MemIntrinsic>(instruction);
 }
 
-/// The accesses of `*p += n` or of an atomic addition, if nothing else uses the sum.
-SmallVector<Instruction*, 2> tallyAt(Instruction& write) {
+/// The accesses of a count, whether it is kept in memory or in a register; or none.
+SmallVector<Instruction*, 2> tallyAt(Instruction& write, const Loop& loop) {
   if (auto* update = dyn_cast<AtomicRMWInst>(&write);
-      update && update->getOperation() == AtomicRMWInst::Add && update->use_empty())
+      update && update->use_empty() &&
+      is_contained({AtomicRMWInst::Add, AtomicRMWInst::UIncWrap}, update->getOperation()))
     return {update};
   Value* address = nullptr;
-  Instruction* read = nullptr;
-  if (match(&write, m_Store(m_Value(), m_Value(address))) &&
-      match(write.getOperand(0),
-            m_OneUse(m_Add(m_Instruction(read, m_OneUse(m_Load(m_Specific(address)))), m_Value()))))
-    return {read, &write};
+  Instruction* count = nullptr;
+  if (!match(&write, m_Store(m_Add(m_Instruction(count), m_ConstantInt()), m_Value(address))))
+    return {};
+  if (match(count, m_Load(m_Specific(address)))) return {count, &write};
+  if (isa<PHINode>(count) && count->getParent() == loop.getHeader()) return {&write};
   return {};
 }
 
-/// Empty unless the loop polls, and does nothing else to memory but count.
-SmallVector<Instruction*> talliesOf(const Instructions& ending, const Instructions& writes) {
+/// Empty unless the loop polls, and does nothing else to memory but count. Only a strong read is
+/// known to look at a count, so the loop must not synchronise for a plain one either.
+Instructions talliesOf(const Loop& loop, const Instructions& ending, const Instructions& writes) {
   const auto polls = make_filter_range(
       ending, [](Instruction* each) { return isa<LoadInst>(each) || mayWrite(*each); });
-  if (polls.empty() || !all_of(polls, isStrong)) return {};
-  SmallVector<Instruction*> tallies;
+  if (polls.empty() || !all_of(polls, isStrong) ||
+      any_of(loop.blocks(), [](BasicBlock* block) { return any_of(*block, meetsOthers); }))
+    return {};
+  Instructions tallies;
   for (Instruction* write : writes) {
     if (ending.contains(write)) continue;
-    const auto tally = tallyAt(*write);
+    const auto tally = tallyAt(*write, loop);
     if (tally.empty()) return {};
-    tallies.append(tally);
+    tallies.insert_range(tally);
   }
   return tallies;
 }
@@ -86,7 +100,7 @@ struct Watch {
   BasicBlock* latch;
   SmallVector<PHINode*> state;
   Instruction* place;  ///< The read that it waits for, if there is one.
-  SmallVector<Instruction*> tallies;
+  Instructions tallies;
 };
 
 std::optional<Watch> planWatch(const Loop& loop, const DominatorTree& dominators) {
@@ -99,9 +113,10 @@ std::optional<Watch> planWatch(const Loop& loop, const DominatorTree& dominators
       if (mayWrite(instruction)) writes.insert(&instruction);
   }
   const Instructions ending = steeringOf(exits, loop, dominators);
+  watch.tallies = talliesOf(loop, ending, writes);
   // A later round may write what ends the wait, as in a search.
   exits.insert_range(writes);
-  const Instructions steering = steeringOf(exits, loop, dominators);
+  const Instructions steering = steeringOf(exits, loop, dominators, watch.tallies);
   for (PHINode& phi : watch.header->phis()) {
     if (!steering.contains(&phi)) continue;
     if (match(phi.getIncomingValueForBlock(watch.latch), m_Add(m_Specific(&phi), m_ConstantInt())))
@@ -111,7 +126,6 @@ std::optional<Watch> planWatch(const Loop& loop, const DominatorTree& dominators
   auto read = find_if(ending, isStrong);
   if (read == ending.end()) read = find_if(ending, IsaPred<LoadInst>);
   watch.place = read == ending.end() ? watch.latch->getTerminator() : *read;
-  watch.tallies = talliesOf(ending, writes);
   return watch;
 }
 
