@@ -69,7 +69,8 @@ int main(int count, char**) {
   afterCallback<<<1, 32, 0, second>>>(memory);
 
   int* host;
-  cudaMallocHost(&host, 32 * sizeof(int));
+  cudaMallocHost(&host, 33 * sizeof(int));
+  host[32] = 1;
   memory = produced(first);
   cudaStream_t copier = isRight ? first : second;
   cudaMemcpyAsync(host, memory, 32 * sizeof(int), cudaMemcpyDefault, copier);  // FAULT: race
@@ -87,6 +88,6 @@ int main(int count, char**) {
   raise<<<1, 1, 0, second>>>(flag);
   flag = zeros(1);
   waitFor<<<1, 1, 0, first>>>(flag);
-  cudaMemsetAsync(flag, 1, sizeof(int), second);
+  cudaMemcpyAsync(flag, host + 32, sizeof(int), cudaMemcpyDefault, second);
   return cudaDeviceSynchronize();
 }

@@ -230,7 +230,7 @@ CheckedAccess CheckedBlock::refuseOutside(const Touch& touch, const abi::Checked
 
 void CheckedBlock::reportRace(const Touch& touch, const Access& rival) const {
   const Job& other = *launch_.view.owner(rival.block);
-  if (other.setsFlag && touch.site.kind == Kind::Read && touch.site.observes) return;
+  if (other.movesFlag && touch.site.kind == Kind::Read && touch.site.observes) return;
   const void* otherPlace = &other;
   if (other.kernel) otherPlace = &other.kernel->info.sites[rival.site];
   const auto explain = [&](abi::Finding& finding) {

@@ -47,7 +47,7 @@ Region* Checker::transfer(const void* address, size_t bytes, bool writes) {
   changes += writes;
   Region* region = memory.find(address, bytes);
   if (!region) return nullptr;
-  const JobView view = jobs.begin({.setsFlag = writes && bytes <= sizeof(uint64_t)});
+  const JobView view = jobs.begin({.movesFlag = bytes <= sizeof(uint64_t)});
   const Job& job = view.job();
   if (job.firstBlock == 0) return region;
   const auto at = reinterpret_cast<uintptr_t>(address);
@@ -55,7 +55,7 @@ Region* Checker::transfer(const void* address, size_t bytes, bool writes) {
   const Access rival = region->shadow.history.record(at - region->begin, bytes, access, false,
                                                      TransferRelations{view});
   const bool isPoll = !rival.writes && rival.scope != abi::Scope::None;
-  if (rival.bytes == 0 || (job.setsFlag && isPoll)) return region;
+  if (rival.bytes == 0 || (job.movesFlag && isPoll)) return region;
   report.add(FindingKind::Race, &job, nullptr, [&](abi::Finding& finding) {
     const std::string other = rival.writes ? "write" : "read";
     finding.error = {.text = std::string("a copy or fill that ") + (writes ? "writes " : "reads ") +

@@ -28,8 +28,8 @@ struct Job {
   std::shared_ptr<const KernelDescription> kernel;  ///< Null for a copy or a fill.
   abi::Dim3 gridDim = {1, 1, 1};
   abi::Dim3 blockDim = {1, 1, 1};
-  /// A copy or a fill that writes one value, which a running kernel may poll.
-  bool setsFlag = false;
+  /// A copy or a fill of one value, which a running kernel may poll.
+  bool movesFlag = false;
   runtime::TaskStamp stamp;
   /// Its blocks have the numbers from `firstBlock` up to `endBlock`; 0 once numbers have run out.
   uint32_t firstBlock = 0;

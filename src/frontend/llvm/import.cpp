@@ -45,10 +45,11 @@ std::vector<ir::Pass> importPasses(const ImportOptions& options) {
       ir::functionPass("lower-arithmetic", transform::lowerArithmetic),
       llvmPasses("lower-always-inline", "always-inline"),
   };
-  // So that a multiply meets its add across variables and small functions.
-  if (options.optimise)
-    passes.push_back(
-        llvmPasses("lower-variables", "cgscc(inline,function(sroa,instsimplify,simplifycfg))"));
+  // Optimisation lets a multiply meet its add across variables and small functions.
+  passes.push_back(
+      options.optimise
+          ? llvmPasses("lower-variables", "cgscc(inline,function(sroa,instsimplify,simplifycfg))")
+          : ir::functionPass("defer-refusals", deferRefusals));
   passes.insert(passes.end(),
                 {
                     ir::functionPass("lower-contraction", transform::lowerContraction),

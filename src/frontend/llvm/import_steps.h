@@ -20,6 +20,10 @@ void importDeviceRuntime(llvm::Module& module);
 /// C library into calls to the device library.
 void importLibraryCalls(llvm::Module& module);
 
+/// Makes each refusal a failed assertion. Unoptimised code keeps branches that can never be taken,
+/// and libraries mention in those what Heddle lacks.
+void deferRefusals(llvm::Function& function);
+
 /// Adds the device library's functions that the module calls and does not define.
 Result<> linkDeviceLibrary(llvm::Module& module);
 
