@@ -110,18 +110,33 @@ __device__ T array_norm(T x, T y, bool inverse) {
   SAME(T(fabs(x) < 1e18 ? lrint(x) : 0), 0, 0, -99, 99)
 // clang-format on
 
-template <class T>
+// With all of them in one kernel, lavapipe spends minutes allocating registers.
+constexpr int kRowsPerKernel = 8;
+#define ROW(...) 1 +
+constexpr int kRows = FUNCTIONS 0;
+#undef ROW
+
+template <class T, int kKernel>
 __global__ void evaluate(int function, int count, const T* xs, const T* ys, T* results) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= count) return;
   T x = xs[i], y = ys[i];
   constexpr int kFirst = __COUNTER__ + 1;
-#define ROW(expression, ...) \
-  case __COUNTER__ - kFirst: \
-    results[i] = expression; \
+#define CASE(row, expression)                                                 \
+  case row:                                                                   \
+    if constexpr ((row) / kRowsPerKernel == kKernel) results[i] = expression; \
     break;
+#define ROW(expression, ...) CASE(__COUNTER__ - kFirst, expression)
   switch (function) { FUNCTIONS }
 #undef ROW
+#undef CASE
+}
+
+template <class T, int kKernel = 0>
+auto kernel_for(int row) {
+  if constexpr ((kKernel + 1) * kRowsPerKernel < kRows)
+    if (row / kRowsPerKernel > kKernel) return kernel_for<T, kKernel + 1>(row);
+  return &evaluate<T, kKernel>;
 }
 
 struct Row {
@@ -172,8 +187,9 @@ bool keeps_bounds(int samples, bool verbose) {
     }
     int count = xs.size();
     T *device_xs = upload(xs), *device_ys = upload(ys), *results = poisoned<T>(count);
-    evaluate<<<(count + 127) / 128, 128>>>(&row - rows.data(), count, device_xs, device_ys,
-                                           results);
+    const int number = &row - rows.data();
+    kernel_for<T>(number)<<<(count + 127) / 128, 128>>>(number, count, device_xs, device_ys,
+                                                        results);
     std::vector<T> got = download(results, count);
     for (T* array : {device_xs, device_ys, results}) CHECK(cudaFree(array));
 
