@@ -11,17 +11,18 @@ def save(text):
 
 
 def report(watcher):
-    outcome = next(filter(None, (re.search("wrote|unchanged", line) for line in watcher.stderr)))
+    while not (outcome := re.search("wrote|unchanged", line := next(watcher.stderr))):
+        print(line, end="")
     print(outcome[0], re.search(r"\], (\d{4});", Path("watched.ptx").read_text())[1])
 
 
 Path("watched.cu").write_text('#include "value.h"\n__global__ void k(int* p) { *p = VALUE; }\n')
 save("1234")
-command = ["heddle", "build", "watched.cu", "--watch", "-o", "watched.ptx"]
+command = ["heddle", "build", Path("watched.cu").absolute(), "--watch", "-o", "watched.ptx"]
 with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as watcher:
     try:
         report(watcher)
-        for text in ["undeclared", "5678"]:
+        for text in ["undeclared", "__isConstant(p)", "5678"]:
             save(text)
             report(watcher)
     finally:
