@@ -1,10 +1,9 @@
 """Times one contender, and prints a JSON line for each kernel.
 
-Usage: measure.py cuda|opencl|glsl|LIBRARY.so SUITE FILE...
+Usage: measure.py cuda|opencl|LIBRARY.so SUITE FILE...
 """
 
 import json
-import os
 import runpy
 import sys
 import time
@@ -15,7 +14,6 @@ import numpy as np
 from case import Case
 from contender import Contender
 from cuda_driver import CudaDriver
-from glsl_peer import GlslPeer
 from host_library import HostLibrary
 from opencl_peer import OpenClPeer
 
@@ -29,31 +27,43 @@ def upload(device: Contender, case: Case) -> list[Any]:
     ]
 
 
-def best_seconds(device: Contender, path: Path, case: Case) -> float:
-    kernel = device.load(path, path.stem)
-    args = upload(device, case)
-    times = []
-    for _ in range(LAUNCHES):
+class Launch:
+    """One kernel on one device, with its buffers."""
+
+    def __init__(self, device: Contender, path: Path, case: Case) -> None:
+        self._device, self._case = device, case
+        self._kernel = device.load(path, path.stem)
+        self._args = upload(device, case)
+
+    def seconds(self) -> float:
         start = time.perf_counter()
-        device.run(kernel, case.grid, case.block, args)
-        times.append(time.perf_counter() - start)
-    output = case.args[-1]
-    device.free(args[-1])
-    args[-1] = device.upload(output.tobytes())
-    device.run(kernel, case.grid, case.block, args)
-    if not case.accepts(np.frombuffer(device.download(args[-1], output.nbytes), output.dtype)):
-        raise RuntimeError("wrong result")
-    for arg, handle in zip(case.args, args, strict=True):
-        if arg.ndim:
-            device.free(handle)
-    return min(times)
+        self._device.run(self._kernel, self._case.grid, self._case.block, self._args)
+        return time.perf_counter() - start
+
+    def check_and_free(self) -> None:
+        """The output is made afresh, since a kernel may add to it."""
+        device, case, args = self._device, self._case, self._args
+        output = case.args[-1]
+        device.free(args[-1])
+        args[-1] = device.upload(output.tobytes())
+        self.seconds()
+        if not case.accepts(np.frombuffer(device.download(args[-1], output.nbytes), output.dtype)):
+            raise RuntimeError("wrong result")
+        for arg, handle in zip(case.args, args, strict=True):
+            if arg.ndim:
+                device.free(handle)
+
+
+def best_seconds(device: Contender, path: Path, case: Case) -> float:
+    launch = Launch(device, path, case)
+    best = min(launch.seconds() for _ in range(LAUNCHES))
+    launch.check_and_free()
+    return best
 
 
 def open_contender(api: str) -> Contender:
     if api == "cuda":
         return CudaDriver()
-    if api == "glsl":
-        return GlslPeer(os.environ["GLSL_PEER"])
     return OpenClPeer() if api == "opencl" else HostLibrary(api)
 
 
