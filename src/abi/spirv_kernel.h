@@ -115,8 +115,10 @@ struct SpirvFeatures {
   /// Another: it takes a sub-group's barrier for the work-group's, and stops the sub-groups that
   /// wait there when one has ended. Its invocations are always together, and need no barrier.
   bool widensBarriers = false;
-  bool hasWideFaults = false;  ///< A third: see avoid_wide_faults.cpp.
-  bool clock = false;          ///< shaderDeviceClock
+  bool hasWideFaults = false;      ///< A third: see avoid_wide_faults.cpp.
+  bool checksIndices = false;      ///< A cost there: see opt_mask_counters.cpp.
+  bool dividesForIndices = false;  ///< Another: see opt_number_invocations.cpp.
+  bool clock = false;              ///< shaderDeviceClock
 
   template <class Archive>
   void serialize(Archive& archive) {
@@ -124,7 +126,7 @@ struct SpirvFeatures {
             masksLibraryCalls, sharedBytes, parameterBytes, subGroupSize, memoryModel,
             preservesDenormals32, preservesDenormals64, preservesSpecials32, preservesSpecials64,
             roundsToNearest32, roundsToNearest64, speculatesUniformLoads, widensBarriers,
-            hasWideFaults, clock);
+            hasWideFaults, checksIndices, dividesForIndices, clock);
   }
 };
 

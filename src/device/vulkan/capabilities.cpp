@@ -128,7 +128,7 @@ void fillFeatures(Capabilities& found) {
   features.atomics64 = v12.shaderBufferInt64Atomics && v12.shaderSharedInt64Atomics;
   features.roundsDivision = found.isCpu();
   features.speculatesUniformLoads = features.widensBarriers = features.hasWideFaults =
-      found.isCpu();
+      features.checksIndices = features.dividesForIndices = found.isCpu();
   features.clock = clock.shaderDeviceClock;
   features.sharedBytes = found.properties.limits.maxComputeSharedMemorySize;
   features.parameterBytes = found.properties.limits.maxPushConstantsSize;

@@ -42,10 +42,16 @@ void refineDoubles(llvm::Function& function);
 /// Needs simplified loops in LCSSA form. No pass that changes blocks or branches may follow.
 Result<> structureControlFlow(llvm::Function& function);
 
+/// Masks the counters of loops with the bits that they can have. It needs structured code.
+void optMaskCounters(llvm::Function& function);
+
 /// Keeps a driver from doing loads in a branch that is not taken. It needs structured code.
 void guardUniformLoads(llvm::Function& function);
 
 /// Replaces the operations that lavapipe gets wrong where a sub-group outgrows the CPU's registers.
 void avoidWideFaults(llvm::Function& function, unsigned subGroupSize);
+
+/// Takes threadIdx from the sub-group, where the block is known and fills its sub-groups.
+void optNumberInvocations(llvm::Function& entry, KernelPlan& kernel, ShaderPlan& plan);
 
 }  // namespace heddle::target::spirv

@@ -86,6 +86,10 @@ std::vector<ir::Pass> printablePasses(KernelPlan& kernel, ShaderPlan& plan) {
       lowerLoopsPass(),
       checkedFunctionPass("structure-control-flow", structureControlFlow),
       llvmPasses("opt-flags", "function(instsimplify,dce)"),
+      functionPass("opt-mask-counters",
+                   [&](Function& entry) {
+                     if (features.checksIndices) optMaskCounters(entry);
+                   }),
       functionPass("guard-uniform-loads",
                    [&](Function& entry) {
                      if (features.speculatesUniformLoads) guardUniformLoads(entry);
@@ -93,6 +97,10 @@ std::vector<ir::Pass> printablePasses(KernelPlan& kernel, ShaderPlan& plan) {
       functionPass("avoid-wide-faults",
                    [&](Function& entry) {
                      if (features.hasWideFaults) avoidWideFaults(entry, features.subGroupSize);
+                   }),
+      functionPass("opt-number-invocations",
+                   [&](Function& entry) {
+                     if (features.dividesForIndices) optNumberInvocations(entry, kernel, plan);
                    }),
       functionPass("lower-constant-expressions", transform::lowerConstantExpressions),
   };
