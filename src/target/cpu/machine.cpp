@@ -75,6 +75,10 @@ bool hasAvx512(const TargetMachine& machine) {
 
 bool hasAvx2(const TargetMachine& machine) { return hasX86Features(machine, "+avx2"); }
 
+bool streamsBestUnaided(const TargetMachine& machine) {
+  return machine.getTargetCPU().starts_with("znver") && hasAvx512(machine);
+}
+
 void adoptMachine(Module& module, const TargetMachine& machine) {
   module.setTargetTriple(machine.getTargetTriple());
   module.setModuleInlineAsm("");

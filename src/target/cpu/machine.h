@@ -15,6 +15,8 @@ Result<std::unique_ptr<llvm::TargetMachine>> createMachine(const abi::CpuKernelR
 
 bool hasAvx512(const llvm::TargetMachine& machine);
 bool hasAvx2(const llvm::TargetMachine& machine);
+/// Whether prefetch instructions slow a plain stream, as they do by a tenth on AMD's Zen 4.
+bool streamsBestUnaided(const llvm::TargetMachine& machine);
 
 /// Gives every function the attributes that code for `machine` needs.
 void adoptMachine(llvm::Module& module, const llvm::TargetMachine& machine);

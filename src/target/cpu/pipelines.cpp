@@ -212,8 +212,9 @@ std::vector<ir::Pass> blockPasses(VectorPlan& plan) {
       widthPass("opt-widen-indices", plan, transform::optWidenIndices),
       widthPass("opt-split-inductions", plan, transform::optSplitInductions),
       entryPass("opt-prefetch",
-                [&lanes](Function& entry) {
-                  transform::optPrefetch(entry, lanes.width, blockXOf(entry));
+                [&plan](Function& entry) {
+                  transform::optPrefetch(entry, plan.lanes, blockXOf(entry),
+                                         streamsBestUnaided(plan.machine));
                 }),
       widthPass("opt-unroll-row-walks", plan, transform::optUnrollRowWalks),
       lowerLoopsPass(),

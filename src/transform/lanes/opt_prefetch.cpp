@@ -21,6 +21,7 @@ namespace {
 constexpr unsigned kAccessesAhead = 12;
 constexpr unsigned kBlocksAhead = 2;
 constexpr int64_t kRowBytesAhead = 1024;
+constexpr size_t kFewStreams = 4;
 
 /// About how much a value grows when `variable` grows by one, if nothing wraps and no clamp bites.
 class Slope {
@@ -87,6 +88,21 @@ class Prefetcher {
         perBlock_(evolution_, &blockX) {
     for (Instruction& instruction : instructions(function))
       if (width > 1 || !considerRow(instruction)) consider(instruction);
+  }
+
+  /// Whether a few accesses run on from each block to the next, with no loop, barrier or atomic to
+  /// break their flow.
+  [[nodiscard]] bool onlyStreams(const Function& function, unsigned threads) const {
+    const auto interrupts = [](const Instruction& instruction) {
+      return instruction.mayWriteToMemory() && !isa<StoreInst>(instruction);
+    };
+    const auto runsOn = [&](const Request& request) {
+      const auto* step = dyn_cast<SCEVConstant>(request.step);
+      const int64_t stride = shapes_.of(getLoadStorePointerOperand(request.access)).stride;
+      return step && step->getAPInt() == static_cast<uint64_t>(stride) * threads;
+    };
+    return facts_.loops.empty() && requests_.size() <= kFewStreams && all_of(requests_, runsOn) &&
+           none_of(instructions(function), interrupts);
   }
 
   void emit() {
@@ -187,8 +203,10 @@ class Prefetcher {
 
 }  // namespace
 
-void optPrefetch(Function& function, unsigned width, const Value& blockX) {
-  Prefetcher(function, width, blockX).emit();
+void optPrefetch(Function& function, const LaneMap& lanes, const Value& blockX,
+                 bool leavesStreams) {
+  Prefetcher prefetcher(function, lanes.width, blockX);
+  if (!leavesStreams || !prefetcher.onlyStreams(function, lanes.threads())) prefetcher.emit();
 }
 
 }  // namespace heddle::transform

@@ -44,8 +44,10 @@ void optWidenIndices(llvm::Function& function, unsigned width);
 /// Splits a pointer that a loop advances by a uniform step into its start and a uniform offset.
 void optSplitInductions(llvm::Function& function, unsigned width);
 
-/// Asks early for the global memory that later rounds of a loop, or later blocks, will use.
-void optPrefetch(llvm::Function& function, unsigned width, const llvm::Value& blockX);
+/// Asks early for the global memory that later rounds of a loop, or later blocks, will use. With
+/// `leavesStreams`, a kernel that only streams through arrays is left to the processor.
+void optPrefetch(llvm::Function& function, const LaneMap& lanes, const llvm::Value& blockX,
+                 bool leavesStreams);
 
 /// A thread's accesses to this many neighbouring elements may be widened as one.
 inline constexpr unsigned kMostGroupedAccesses = 4;
