@@ -9,6 +9,7 @@ import os
 import subprocess
 import sys
 import tempfile
+from math import inf
 from pathlib import Path
 from statistics import median
 
@@ -22,24 +23,33 @@ from measure import Launch
 PAIRS_IN_A_ROUND = 10
 
 
+def report(heddle: CudaDriver, glsl: GlslPeer, bundle: Path, pairs: int) -> float:
+    """Returns the speed over GLSL, which is infinite for a kernel that has no shader."""
+    case = getattr(cases, bundle.stem)(np.random.default_rng(1))
+    own = Launch(heddle, bundle, case)
+    ratio, figures = inf, f"{'right':>20}"
+    if (shader := bundle.with_suffix(".spv")).exists():
+        peer = Launch(glsl, shader, case)
+        times = [(peer.seconds(), own.seconds()) for _ in range(pairs)]
+        peer.check_and_free()
+        ratio = median(theirs / ours for theirs, ours in times)
+        figures = "".join(f"{x:10.2f}" for x in [*1e3 * np.min(times, axis=0), ratio])
+    own.check_and_free()
+    print(f"{bundle.stem:16}{figures}", flush=True)
+    return ratio
+
+
 def measure(folder: Path, pairs: int, need: float) -> int:
     """The folder holds the bundles, the shaders and the library that runs those."""
     heddle, glsl = CudaDriver(), GlslPeer(str(folder / "glsl_peer.so"))
     is_met = True
     print(f"{'':16}{'GLSL ms':>10}{'Heddle ms':>10}{'speed':>10}")
     for bundle in sorted(folder.glob("*.hdl")):
-        case = getattr(cases, bundle.stem)(np.random.default_rng(1))
-        own = Launch(heddle, bundle, case)
-        figures = f"{'right':>20}"
-        if (shader := bundle.with_suffix(".spv")).exists():
-            peer = Launch(glsl, shader, case)
-            times = [(peer.seconds(), own.seconds()) for _ in range(pairs)]
-            peer.check_and_free()
-            ratio = median(theirs / ours for theirs, ours in times)
-            is_met &= ratio >= need
-            figures = "".join(f"{x:10.2f}" for x in [*1e3 * np.min(times, axis=0), ratio])
-        own.check_and_free()
-        print(f"{bundle.stem:16}{figures}", flush=True)
+        try:
+            is_met &= report(heddle, glsl, bundle, pairs) >= need
+        except RuntimeError as error:
+            print(f"{bundle.stem}: {error}", file=sys.stderr)
+            is_met = False
     return int(not is_met)
 
 
