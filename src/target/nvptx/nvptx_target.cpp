@@ -50,6 +50,7 @@ std::vector<ir::Pass> passesFor(const abi::Target& target, TargetMachine& machin
       transform::llvmPasses("opt-all", "default<O3>", &machine),
       // After it, when only the variables in use are left.
       {"check-variables", [&](Module& module) { return checkVariables(module, target); }},
+      ir::checkedFunctionPass("check-writes", checkWrites),
       ir::checkedFunctionPass("lower-library-arithmetic", lowerLibraryArithmetic),
       // After it, since it reasons better about the general forms.
       ir::functionPass("opt-conversions", optConversions),

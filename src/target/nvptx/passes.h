@@ -16,6 +16,9 @@ Result<> checkFeatures(llvm::Module& module, const abi::Target& target);
 /// Fails at variables that PTX cannot hold.
 Result<> checkVariables(llvm::Module& module, const abi::Target& target);
 
+/// Fails at a write that can only be to constant memory.
+Result<> checkWrites(llvm::Function& function);
+
 /// The first PTX version in which a kernel may have more than 4 KiB of arguments.
 inline constexpr unsigned kLargeArgumentsVersion = 81;
 bool hasLargeArguments(llvm::Function& function);
