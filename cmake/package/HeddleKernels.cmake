@@ -25,6 +25,7 @@ function(heddle_add_kernels name)
   if(NOT "-g" IN_LIST arg_OPTIONS AND NOT "-G" IN_LIST arg_OPTIONS)
     # So the bundle is the same wherever the project is. A debugger needs the whole paths.
     set(flags "-ffile-prefix-map=${CMAKE_SOURCE_DIR}/=" "-ffile-prefix-map=${CMAKE_BINARY_DIR}/=")
+    list(FILTER flags EXCLUDE REGEX "=.*=.*=")  # A map ends its prefix at the first `=`.
   endif()
   foreach(target IN LISTS arg_TARGETS)
     list(APPEND flags "--targets=${target}")
