@@ -208,9 +208,16 @@ class Buffer : public Owner<heddle_buffer> {
     check(heddle_buffer_read(handle(), bytesIn(first), values.data(), values.size_bytes()));
   }
   [[nodiscard]] std::vector<T> read() const {
-    std::vector<T> values(size());
-    read(values);
-    return values;
+    if constexpr (std::is_same_v<T, bool>) {
+      // A vector of them holds bits.
+      std::vector<uint8_t> bytes(size());
+      check(heddle_buffer_read(handle(), 0, bytes.data(), bytes.size()));
+      return {bytes.begin(), bytes.end()};
+    } else {
+      std::vector<T> values(size());
+      read(values);
+      return values;
+    }
   }
 
  private:

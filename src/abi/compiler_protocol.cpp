@@ -61,7 +61,7 @@ HEDDLE_FIELDS(abi::LibraryRequest, job, inputs, options, folder, name, targets, 
 HEDDLE_FIELDS(abi::Binary, bundle, images, kernels)
 HEDDLE_FIELDS(abi::LibraryReply, warnings, error, binary, declaration)
 HEDDLE_FIELDS(abi::CompilerRequest, task, image, imageName, imageBytes)
-HEDDLE_FIELDS(abi::DescribeImage, isChecked)
+HEDDLE_FIELDS(abi::DescribeImage, isChecked, api)
 void serialize(auto& /*archive*/, ListSignatures& /*value*/) {}
 void serialize(auto& /*archive*/, NeedImage& /*value*/) {}
 

@@ -27,6 +27,8 @@ inline constexpr int kCompilerSocket = 3;
 
 struct DescribeImage {
   bool isChecked = false;  ///< As in CpuKernelRequest.
+  /// The device's, if it can run prebuilt SPIR-V.
+  std::optional<SpirvKernelRequest::Api> api;
 };
 struct ListSignatures {};
 using CompilerTask = std::variant<DescribeImage, CpuKernelRequest, PtxRequest, SpirvKernelRequest,

@@ -106,17 +106,25 @@ std::optional<std::string_view> onlySpirvIn(const Image& image, std::optional<Ap
   return std::nullopt;
 }
 
+Result<abi::ModuleInfo> describeSpirv(std::string_view spirv, std::string_view name,
+                                      std::optional<Api> api = {}) {
+  const auto description = target::spirv::readDescription(spirv, name);
+  HEDDLE_TRY(description);
+  if (runsOn(description->target, api)) return description->module;
+  return unsupported("running SPIR-V for " + description->target + " on this device",
+                     std::string(name));
+}
+
 }  // namespace
 
-Result<abi::ModuleInfo> describeImage(const Image& image, bool isChecked) {
-  if (const std::optional<std::string_view> spirv = onlySpirvIn(image)) {
-    const auto description = target::spirv::readDescription(*spirv, image.name);
-    HEDDLE_TRY(description);
-    return description->module;
-  }
+Result<abi::ModuleInfo> describeImage(const Image& image, const abi::DescribeImage& request) {
+  if (request.api)
+    if (const std::optional<std::string_view> spirv = onlySpirvIn(image, request.api))
+      return describeSpirv(*spirv, image.name, request.api);
   const Result<const ReadImage*> known = readOnce(image);
   HEDDLE_TRY(known);
-  const auto describe = isChecked ? transform::describeSpreadModule : transform::describeModule;
+  const auto describe =
+      request.isChecked ? transform::describeSpreadModule : transform::describeModule;
   if ((*known)->module) return describe(*CloneModule(*(*known)->module));
   LLVMContext context;
   const ptx::Translation outline = ptx::outline(*(*known)->program, context);
@@ -127,7 +135,9 @@ Result<abi::ModuleInfo> describeImage(const Image& image, bool isChecked) {
 Result<std::vector<abi::Signature>> listSignatures(const Image& image) {
   if (const Result<const ReadImage*> known = readOnce(image); known && (*known)->module)
     return signaturesIn(*(*known)->module);
-  const Result<abi::ModuleInfo> info = describeImage(image);
+  const std::optional<std::string_view> spirv = onlySpirvIn(image);
+  const Result<abi::ModuleInfo> info =
+      spirv ? describeSpirv(*spirv, image.name) : describeImage(image);
   HEDDLE_TRY(info);
   std::vector<abi::Signature> signatures;
   append_range(signatures, map_range(info->kernels, untypedSignature));

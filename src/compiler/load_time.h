@@ -3,6 +3,7 @@
 
 #include <string_view>
 
+#include "abi/compiler_protocol.h"
 #include "abi/cpu_kernel.h"
 #include "abi/library_request.h"
 #include "abi/module_info.h"
@@ -18,8 +19,8 @@ struct Image {
   std::string_view name;  ///< For messages.
 };
 
-/// `isChecked` is as in the requests for its kernels.
-Result<abi::ModuleInfo> describeImage(const Image& image, bool isChecked = false);
+/// Fails if the image has nothing that the device can run.
+Result<abi::ModuleInfo> describeImage(const Image& image, const abi::DescribeImage& request = {});
 Result<std::vector<abi::Signature>> listSignatures(const Image& image);
 Result<abi::PtxModule> compilePtxModule(const Image& image, const abi::PtxRequest& request);
 Result<abi::CpuKernel> compileCpuKernel(const Image& image, const abi::CpuKernelRequest& request);

@@ -55,6 +55,10 @@ PackedArguments pack(const heddle_signature& kernel, std::span<const heddle_argu
     const bool mixesPointers =
         (argument.type == HEDDLE_POINTER && parameter.type == HEDDLE_BYTES) ||
         (argument.type == HEDDLE_BYTES && parameter.type == HEDDLE_POINTER);
+    if (argument.size != parameter.size && argument.type == parameter.type &&
+        isScalar(parameter.type))
+      fail("has " + std::to_string(argument.size) + " bytes, but its type has " +
+           std::to_string(parameter.size));
     if (argument.size != parameter.size || mixesPointers ||
         !agree(checked(argument.type), parameter.type) || !agree(element, parameter.element))
       fail("is of type " + spell(checked(argument.type), element, argument.size) +

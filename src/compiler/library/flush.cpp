@@ -50,7 +50,8 @@ Result<> checkUse(const GlobalObject& use, const GlobalObject& definition, bool 
   const std::string name = "'" + use.getName().str() + "'";
   if (isa<Function>(use) != isa<Function>(definition))
     return badInput(name + " is used both as a function and as a variable");
-  if (use.getAddressSpace() != definition.getAddressSpace())
+  // Constant memory is part of global memory, and a `const` variable is there once it has a value.
+  if ((use.getAddressSpace() == ir::kShared) != (definition.getAddressSpace() == ir::kShared))
     return badInput(name + " is used in another address space than it has");
   if (isa<GlobalVariable>(use)) {
     if (sizeOf(use.getValueType(), use) <= sizeOf(definition.getValueType(), definition)) return {};

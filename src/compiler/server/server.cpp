@@ -46,7 +46,7 @@ class Server {
   }
 
   static abi::CompilerReply perform(const Image& image, abi::DescribeImage task) {
-    return toReply(describeImage(image, task.isChecked));
+    return toReply(describeImage(image, task));
   }
 
   static abi::CompilerReply perform(const Image& image, const abi::CpuKernelRequest& task) {

@@ -75,7 +75,7 @@ SpirvDevice::SpirvDevice(std::unique_ptr<Backend> backend, runtime::DeviceDescri
 Result<std::unique_ptr<runtime::DeviceModule>> SpirvDevice::load(std::string image,
                                                                  std::string name) {
   CompilerClient compiler(std::move(image), std::move(name));
-  Result<abi::ModuleInfo> info = compiler.describe();
+  Result<abi::ModuleInfo> info = compiler.describe({.api = request.api});
   HEDDLE_TRY(info);
   auto module = std::make_unique<SpirvModule>(*this, std::move(compiler), std::move(*info));
   HEDDLE_TRY(module->initialiseData());

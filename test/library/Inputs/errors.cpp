@@ -63,6 +63,10 @@ void launching(const Device& device) {
   REPORT(program.launch("set", {1, 1}, Buffer<int>(device, 1), first, 1.0F));
   REPORT(program.launch("set", {1, 1}, Buffer<float>(Device("reference"), 1), first, 1.0F));
   REPORT(program.launch("set", {1, 1}, std::array{1.0F, 2.0F}, first, 1.0F));
+  const std::array halved = {argument(out), argument(first),
+                             heddle_argument{nullptr, HEDDLE_F32, &first, 2}};
+  REPORT(program.launchWith("set", {1, 1}, halved));
+  REPORT(Program(device, Binary({Input::cuda(kSource)}, "vulkan-130")));
   REPORT(program.launch("mangled", {1, 1}));
   REPORT(program.launch("set", {0, 1}, out, first, 1.0F));
   REPORT(program.launch("set", {1, {64, 64}}, out, first, 1.0F));

@@ -194,6 +194,22 @@ void privateAndShared(const Device& device) {
   }
 }
 
+/// Its definition puts it in constant memory, which its users cannot know.
+void sharedTable(const Device& device) {
+  Module module;
+  module.update("k", {Input::cuda(R"(extern __device__ const int table[2];
+    extern "C" __global__ void k(bool* out) { out[threadIdx.x] = table[threadIdx.x] > 4; })")});
+  for (const bool isFirstLarge : {true, false}) {
+    module.update("table", {Input::cuda("extern __device__ const int table[2] = {A, 8 - A};")},
+                  {isFirstLarge ? "-DA=6" : "-DA=2"});
+    for (const char* targets : {"portable,ocl-210,vulkan-130,gfx90a", "cuda-800"}) {
+      const Buffer<bool> out(device, 2);
+      Program(device, module.flush(targets)).launch("k", {1, 2}, out);
+      EXPECT(out.read() == std::vector{isFirstLarge, !isFirstLarge});
+    }
+  }
+}
+
 void manyThreads() {
   std::vector<std::jthread> threads;
   for (int number = 0; number < 4; ++number) {
@@ -214,6 +230,7 @@ int main() {
   mixedInputs(device);
   opcodes(device);
   privateAndShared(device);
+  sharedTable(device);
   manyThreads();
   std::puts("done");
 }
