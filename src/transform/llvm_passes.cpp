@@ -9,6 +9,7 @@
 #include <llvm/Passes/PassBuilder.h>
 
 #include "ir/kernel_ir.h"
+#include "transform/masked_load_guard.h"
 
 using namespace llvm;
 
@@ -98,6 +99,8 @@ Result<> run(Module& module, StringRef pipeline, TargetMachine* machine) {
   TargetLibraryInfoImpl library(module.getTargetTriple());
   library.disableAllFunctions();
 
+  PassInstrumentationCallbacks callbacks;
+  guardMaskedLoads(callbacks);
   LoopAnalysisManager loops;
   FunctionAnalysisManager functions;
   CGSCCAnalysisManager components;
@@ -112,7 +115,7 @@ Result<> run(Module& module, StringRef pipeline, TargetMachine* machine) {
       });
     });
   }
-  PassBuilder builder(machine);
+  PassBuilder builder(machine, {}, std::nullopt, &callbacks);
   builder.registerModuleAnalyses(modules);
   builder.registerCGSCCAnalyses(components);
   builder.registerFunctionAnalyses(functions);
