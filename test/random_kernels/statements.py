@@ -61,6 +61,7 @@ class Statements:
         choices: list[tuple[Callable[[Place], Lines], int, bool]] = [
             (self.assignment, 6, True),
             (self.store, 2, True),
+            (self.exchange, 1, True),
             (self.agreed_assignment, 2, place.spread < Spread.THREAD),
             (self.jump, 3, bool(place.jumps)),
             (self.exit, 1, "exits" in self.features),
@@ -119,6 +120,15 @@ class Statements:
         return [
             f"{self.random.choice(targets)} {self.random.choice(['=', '+='])} {self.word(place)};"
         ]
+
+    def exchange(self, place: Place) -> Lines:
+        """A read under a condition, and then a write that may be to the same place."""
+        form = self.random.choice(["cell({})", "array[{} % 6]", "own[t]", "*pointer"])
+        read, written = (
+            form.format(self.make.word(place.scope, self.any_spread(), 1)) for _ in range(2)
+        )
+        condition = self.make.condition(place.scope, Spread.THREAD)
+        return [f"if {condition} {{ {self.update(read)} {written} = {self.word(place)}; }}"]
 
     def repoint(self, place: Place) -> Lines:
         first, second = self.random.sample(["&array[v0 % 6]", "&cell(v1)", "&own[t]", "pointer"], 2)
